@@ -10,7 +10,10 @@ from pydantic import BaseModel
 from agents.artifacts import Artifact, Fallback, Problem
 from agents.brief import Brief
 from agents.edits import Edits, Feedback
+from agents.labels import Labels
+from agents.levers import Levers
 from agents.llm import Gateway, ModelError
+from agents.recalled import Recalled
 from tools.errors import InsightError
 from tools.marketplaces import MARKETPLACES
 from tools.records import Evidence
@@ -31,6 +34,9 @@ class ContextPack(BaseModel):
     prompt_version: str | None = None
     output_schema: str
     retrieval_hints: list[str] = []
+    levers: Levers = Levers()
+    recalled: Recalled = Recalled()
+    labels: Labels = Labels()
 
 
 class Workspace(Protocol):

@@ -8,6 +8,10 @@ from urllib.parse import urlsplit
 import environ
 
 from insight.environment import environment, llm_config, thresholds
+from insight.levers import settings as levers
+from insight.memory import settings as memory
+from insight.quality import settings as quality
+from insight.tracing import settings as tracing
 
 ENVIRONMENT = environment()
 THRESHOLDS = thresholds()
@@ -40,6 +44,8 @@ INSTALLED_APPS = [
     "ninja",
     "insight.accounts",
     "insight.api",
+    "insight.labels",
+    "insight.levers",
     "insight.memory",
     "insight.quality",
     "insight.reports",
@@ -132,18 +138,17 @@ WORKFLOWS = {"study": "insight.studies.workflow.STUDY"}
 RETRY_SECONDS = (10, 30, 90)
 LEASE_SECONDS = 30
 
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
-    "handlers": {
-        "file": {"class": "logging.FileHandler", "filename": HOME / "insight.log", "formatter": "plain", "delay": True},
-        "console": {"class": "logging.StreamHandler", "formatter": "plain", "level": "ERROR"},
-    },
-    "root": {"handlers": ["file"], "level": "WARNING"},
-    # A failed step tells its user in one message. These failures have no such message.
-    "loggers": {"celery": {"handlers": ["console"]}, "django.request": {"handlers": ["console"]}},
+# What the scheduler calls, and how many seconds apart. Commands have no scheduler, and so never wait for these.
+CHORES: dict[str, float] = {
+    "insight.reports.delivery.outbox.send_due": 2,
+    "insight.reports.index.store.index_requested": 2,
+    **levers.CHORES,
+    **memory.CHORES,
+    **quality.CHORES,
+    **tracing.CHORES,
 }
+LOGGING = tracing.logging_in(HOME)
+TRACING = tracing.TRACING
 
 from insight.accounts.settings import *  # noqa: E402, F403
 from insight.reports.settings import *  # noqa: E402, F403

@@ -32,6 +32,3 @@ if DELIVERY.s3_bucket:
             "secret_key": revealed(DELIVERY.s3_secret_key),
         },
     }
-
-# What the scheduler calls, and how many seconds apart. Commands have no scheduler, and so never wait for these.
-CHORES = {"insight.reports.delivery.outbox.send_due": 2, "insight.reports.index.store.index_requested": 2}

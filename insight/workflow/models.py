@@ -59,6 +59,7 @@ class Task(models.Model):
     trace_id = models.CharField(max_length=32, default=new_trace_id)
     created = models.DateTimeField(default=timezone.now, db_index=True)
     ended = models.DateTimeField(null=True)
+    withdrawn = models.DateTimeField(null=True)  # after delivery
 
     class Meta:
         ordering = ["-created"]

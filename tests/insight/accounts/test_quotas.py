@@ -10,7 +10,7 @@ from insight.environment import Environment
 from insight.studies.services import brief_from, study_set_budget, study_start, upload_copy
 from insight.tracing.models import Span
 from insight.tracing.spans import record_cost
-from insight.workflow.gateway import TaskLedger
+from insight.workflow.ledger import TaskLedger
 from insight.workflow.models import Task
 from insight.workflow.paying import Replies, budget_of, charge
 from tests.insight.together import together

@@ -24,7 +24,8 @@ from insight.studies.workflow import GATES
 from insight.studies.workspace import evidence_by_id
 from insight.tracing.spans import cost_of
 from insight.workflow.engine import sweep
-from insight.workflow.gateway import TaskLedger, gateway_of, model_pins
+from insight.workflow.gateway import gateway_of, model_pins
+from insight.workflow.ledger import TaskLedger
 from insight.workflow.models import Checkpoint, PaidReply, Task
 from insight.workflow.progress import errors, shortfalls
 from insight.workflow.services import task_cancel

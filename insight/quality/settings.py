@@ -1,0 +1,1 @@
+CHORES: dict[str, float] = {}
