@@ -2,10 +2,26 @@
 
 import logging
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 SECRET_IN_PATH = re.compile(r"(/r/|/sign-in/\d+/|/password/set/[\w-]+/)[\w-]{20,}")
 # Django logs the path of each request that fails, and uvicorn that of every request.
 PATH_LOGGERS = ("django.request", "django.security.csrf", "uvicorn.access")
+
+
+_trace_id: ContextVar[str] = ContextVar("trace_id", default="")
+
+
+@contextmanager
+def tracing(trace_id: str) -> Iterator[None]:
+    """What is logged meanwhile carries this id."""
+    token = _trace_id.set(trace_id)
+    try:
+        yield
+    finally:
+        _trace_id.reset(token)
 
 
 def secrets_hide() -> None:

@@ -71,6 +71,7 @@ class Topic(models.TextChoices):
     ESCALATION = "escalation"
     APPROVAL = "approval"
     RENEWAL = "renewal"
+    NEWS = "news"  # belongs to no task
 
 
 class Sending(models.TextChoices):
@@ -84,9 +85,10 @@ class Sending(models.TextChoices):
 
 
 class Message(models.Model):
-    """One email or Feishu card. It is worded when it is sent, so the row holds no link and no secret."""
+    """One email or Feishu card. A task's is worded when it is sent, so the row holds no link and no secret."""
 
-    task = models.ForeignKey(Task, models.CASCADE, related_name="messages")
+    task = models.ForeignKey(Task, models.CASCADE, null=True, related_name="messages")
+    news = models.JSONField(null=True)  # what it says, if it has no task
     topic = models.CharField(max_length=10, choices=Topic.choices)
     occasion = models.CharField(max_length=80)
     address = models.EmailField(blank=True)  # none: the Feishu group

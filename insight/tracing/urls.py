@@ -1,4 +1,6 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from insight.tracing import views
 
 app_name = "tracing"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [path("<str:task_id>/", views.trace, name="trace")]

@@ -6,7 +6,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from insight.reports.archive import archived_file
-from insight.reports.delivery.queue import escalation_of
+from insight.reports.delivery.queue import News, escalation_of
 from insight.reports.delivery.tokens import link_path, public, reply_code
 from insight.reports.models import Link, Message, Standing, Topic
 from insight.reports.summary import Summary
@@ -27,14 +27,16 @@ class Letter:
     attachment: bytes = b""
 
 
-def language_of(task: Task) -> Language:
-    language: Language = task.input.get("brief", {}).get("language", "en")
+def language_of(task: Task | None) -> Language:
+    language: Language = task.input.get("brief", {}).get("language", "en") if task else "en"
     return language
 
 
 def letter_for(message: Message) -> Letter | None:
     """None if events have overtaken it."""
     task, link, step = message.task, message.link, message.step
+    if not task:
+        return _news(News(**message.news or {}))
     if task.state == CANCELLED or (step and step.superseded):
         return None
     match message.topic:
@@ -49,6 +51,11 @@ def letter_for(message: Message) -> Letter | None:
         case Topic.RENEWAL if link and link.expired:
             return _renewal(task, link)
     return None
+
+
+def _news(news: News) -> Letter:
+    body = Summary(title=news.title, subtitle="", lead=news.lead, points=[("", line) for line in news.lines])
+    return Letter(subject=news.title, body=body, action=_("Open the page"), url=news.path and public(news.path))
 
 
 def _report(task: Task, link: Link) -> Letter:

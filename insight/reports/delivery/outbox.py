@@ -9,6 +9,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
+from insight.logs import tracing
 from insight.reports.delivery.failures import UnconfirmedError
 from insight.reports.delivery.feishu import feishu_send
 from insight.reports.delivery.folder import mail_folder
@@ -33,7 +34,8 @@ def send_due(**only: str) -> None:
             lost.update(status=Sending.UNKNOWN, error="The program stopped while it was sending this.")
         for message_id in list(waiting().filter(due__lte=timezone.now(), **only).values_list("pk", flat=True)):
             if message := _claim(message_id):
-                _attempt(message)
+                with tracing(message.task.trace_id if message.task else ""):
+                    _attempt(message)
     finally:
         _sending.release()
 
@@ -45,7 +47,7 @@ def waiting() -> QuerySet[Message]:
 
 
 def stuck() -> QuerySet[Message]:
-    return Message.objects.filter(status__in=[Sending.FAILED, Sending.UNKNOWN])
+    return Message.objects.filter(status__in=[Sending.FAILED, Sending.UNKNOWN], task__isnull=False)
 
 
 def message_retry(message: Message) -> None:
@@ -68,7 +70,7 @@ def _attempt(message: Message) -> None:
     except InsightError as error:
         _note_failure(message, error)
     except Exception as error:
-        logger.exception("Message %s failed, trace %s", message.pk, message.task.trace_id)
+        logger.exception("Message %s failed", message.pk)
         message.status, message.error = Sending.FAILED, f"It failed unexpectedly ({type(error).__name__}). See the log."
     message.save(update_fields=["status", "attempts", "due", "error"])
 
@@ -85,7 +87,7 @@ def _send(message: Message) -> Sending:
 
 
 def _note_failure(message: Message, error: InsightError) -> None:
-    logger.warning("Message %s, attempt %s, trace %s: %s", message.pk, message.attempts, message.task.trace_id, error)
+    logger.warning("Message %s, attempt %s: %s", message.pk, message.attempts, error)
     message.error, pauses = str(error), settings.SEND_RETRY_SECONDS[message.attempts - 1 :]
     if isinstance(error, TransientError) and pauses:
         message.status, message.due = Sending.DUE, timezone.now() + timedelta(seconds=pauses[0])

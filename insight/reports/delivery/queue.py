@@ -1,6 +1,7 @@
 """Who is to be told what. A message is a row, written in the transaction of its cause, and once."""
 
 from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from django.conf import settings
@@ -13,14 +14,29 @@ from insight.workflow.models import Step, Task
 FEISHU = ""  # in place of an address
 
 
-def queue(task: Task, topic: Topic, occasion: str, addresses: Iterable[str], **about: Any) -> None:
+@dataclass(frozen=True)
+class News:
+    """Plain text, already in its readers' language."""
+
+    title: str
+    lead: str
+    lines: list[str] = field(default_factory=list)
+    path: str = ""  # of the page that its button opens
+
+
+def queue(task: Task | None, topic: Topic, occasion: str, addresses: Iterable[str], **about: Any) -> None:
     messages = [Message(task=task, topic=topic, occasion=occasion, address=to, **about) for to in addresses]
     Message.objects.bulk_create(messages, ignore_conflicts=True)
 
 
-def notify(task: Task, topic: Topic, occasion: str, addresses: Iterable[str], **about: Any) -> None:
+def notify(task: Task | None, topic: Topic, occasion: str, addresses: Iterable[str], **about: Any) -> None:
     """By email, and on Feishu where that is set up."""
     queue(task, topic, occasion, [*addresses, *([FEISHU] if settings.DELIVERY.feishu_webhook else [])], **about)
+
+
+def announce(occasion: str, news: News, addresses: Iterable[str] = ()) -> None:
+    """Like `notify`, for what belongs to no task. An occasion, such as "digest 2027-W02", is announced once."""
+    notify(None, Topic.NEWS, occasion, addresses, news=asdict(news))
 
 
 def researchers() -> list[str]:
