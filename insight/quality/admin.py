@@ -6,8 +6,8 @@ from insight.quality.models import BadCase
 
 @admin.register(BadCase)
 class BadCaseAdmin(ResearchAdmin):
-    list_display = ("created", "task", "source", "step", "code", "fault", "closed")
-    list_filter = ("closed", "source", "fault", "code")
+    list_display = ("created", "task", "source", "step", "code", "fault")
+    list_filter = ("source", "fault", "code")
     search_fields = ("trace_id", "task__title", "reason")
     readonly_fields = (
         "task",
@@ -23,4 +23,4 @@ class BadCaseAdmin(ResearchAdmin):
         "pack",
         "failed_output",
     )
-    fields = ("fault", "closed", *readonly_fields)
+    fields = ("fault", *readonly_fields)

@@ -13,6 +13,7 @@ def record_case(step: Step, source: Source, *, code: str, reason: str, output: s
     fields = {
         "trace_id": step.task.trace_id,
         "step": str(step),
+        "step_row": step,
         "code": code,
         "reason": reason,
         "pack": step.pack,

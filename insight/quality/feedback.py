@@ -43,6 +43,7 @@ def feedback_add(
         task=task,
         trace_id=task.trace_id,
         step=str(checkpoint.step),
+        step_row=checkpoint.step,
         source=Source.FEEDBACK,
         code="feedback",
         reason=text,
