@@ -3,18 +3,22 @@
 A model or a person improves a codebook with `revised` and `learn`.
 """
 
-from tools.analysis.codebook import Codebook, Lesson, Progress
+from tools.analysis.codebook import Codebook, Lesson, Progress, Revision
 from tools.analysis.coding import apply
 from tools.analysis.encoder import embed
 from tools.analysis.fitting import fit
+from tools.analysis.guidance import Correction, Guidance, Opinion
 from tools.analysis.models import check_models
 from tools.analysis.questions import Questions, agreement, clauses_to_teach
-from tools.analysis.revising import Revision, revised
+from tools.analysis.revising import revised
 from tools.analysis.teaching import learn
 
 __all__ = [
     "Codebook",
+    "Correction",
+    "Guidance",
     "Lesson",
+    "Opinion",
     "Progress",
     "Questions",
     "Revision",

@@ -51,6 +51,12 @@ class Detector(BaseModel):
     split_from: list[str] = []  # the library's aspects whose cues do not count in a clause that names this one
 
 
+class Revision(Aspect):
+    """An aspect as it should be. It renames one, merges several or adds to them; two that replace one split it."""
+
+    replaces: list[str] = []
+
+
 class Lesson(BaseModel):
     """What one clause says. A clause on two aspects takes two lessons; narrative is neutral, with no aspect."""
 

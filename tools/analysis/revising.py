@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from tools.analysis import scoring
-from tools.analysis.codebook import Array, Codebook, Detector, Lesson
+from tools.analysis.codebook import Array, Codebook, Detector, Lesson, Revision
 from tools.analysis.encoder import embed, unit
 from tools.analysis.library import entries
 from tools.analysis.selection import MOST
@@ -15,12 +15,6 @@ from tools.errors import InsightError
 from tools.records import Aspect, Record
 
 COMMON_GROUND = ["The product.", "What buyers say about it.", "产品"]  # what any name and definition have in common
-
-
-class Revision(Aspect):
-    """An aspect as it should be. It renames one, merges several or adds to them; two that replace one split it."""
-
-    replaces: list[str] = []
 
 
 def revised(

@@ -32,8 +32,16 @@ def share(hits: Bools, sample: Sample) -> Estimate:
     if not sample.weights.any():
         return Estimate(0.0, 0.0, 1.0)
     found = average(hits, sample.weights, sample)
-    value, error = found.value, found.error
-    slack = error.critical**2 * error.variance / (value * (1 - value)) if 0 < value < 1 else 1.96**2 / found.size
+    return wilson(found.value, slack_of(found))
+
+
+def slack_of(share: Average) -> float:
+    """The squared critical value over the effective number of records."""
+    value, error = share.value, share.error
+    return error.critical**2 * error.variance / (value * (1 - value)) if 0 < value < 1 else 1.96**2 / share.size
+
+
+def wilson(value: float, slack: float) -> Estimate:
     centre = (value + slack / 2) / (1 + slack)
     margin = math.sqrt(slack * value * (1 - value) + slack**2 / 4) / (1 + slack)
     return Estimate(value, min(max(centre - margin, 0.0), value), max(min(centre + margin, 1.0), value))
