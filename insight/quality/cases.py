@@ -1,31 +1,55 @@
 """Writing bad cases. Callers hold the task's lock."""
 
+from typing import Any
+
+from django.utils import timezone
+
 from insight.quality.models import BadCase, Source
-from insight.workflow.models import Checkpoint, Step
+from insight.workflow.models import Checkpoint, Status, Step, Task
 from insight.workflow.progress import shortfalls
 
 ONE_A_TASK = (Source.SHORTFALL, Source.LOW_SCORE)
 
 
-def record_case(step: Step, source: Source, *, code: str, reason: str, output: str | None = None) -> None:
-    if output is None:
-        output = Checkpoint.objects.filter(step=step).values_list("data", flat=True).first() or ""
-    fields = {
-        "trace_id": step.task.trace_id,
-        "step": str(step),
-        "step_row": step,
+def record_case(
+    step: Step, source: Source, *, code: str, reason: str, output: str | None = None, block_id: str | None = None
+) -> None:
+    """A step that fails the same way at each retry has one case. `output` is by default the step's checkpoint."""
+    fields = origin_of(step) | {
         "code": code,
         "reason": reason,
-        "pack": step.pack,
-        "prompt_version": (step.pack or {}).get("prompt_version") or "",
-        "failed_output": output,
+        "failed_output": _output_of(step) if output is None else output,
+        "block_id": block_id or "",
+        "created": timezone.now(),
     }
+    cases = BadCase.objects.filter(task=step.task, source=source)
     if source in ONE_A_TASK:
-        BadCase.objects.update_or_create(task=step.task, source=source, defaults=fields)
+        cases.exclude(code=code).update(group=None)  # it has become another kind of fault
     else:
+        cases = cases.filter(step_row=step, code=code)
+    if not cases.update(**fields):
         BadCase.objects.create(task=step.task, source=source, **fields)
 
 
-def record_shortfalls(step: Step) -> None:
-    """All of the task's shortfalls so far, together."""
-    record_case(step, Source.SHORTFALL, code="thin-data", reason="\n".join(shortfalls(step.task)), output="")
+def record_shortfalls(task: Task) -> None:
+    """All of the task's shortfalls so far, under the first: those that come later mostly follow from it."""
+    first = next(step for step in task.current_steps.filter(status=Status.DONE) if step.problems)
+    record_case(first, Source.SHORTFALL, code=first.problems[0]["code"], reason="\n".join(shortfalls(task)))
+
+
+def origin_of(step: Step) -> dict[str, Any]:
+    """A step that only hands on an earlier result has no pack, so the case points to the step that made it."""
+    if step.pack is None and (output := _output_of(step)):
+        makers = Step.objects.filter(task=step.task, pack__isnull=False, checkpoint__data=output)
+        step = makers.last() or step
+    return {
+        "trace_id": step.task.trace_id,
+        "step": str(step),
+        "step_row": step,
+        "pack": step.pack,
+        "prompt_version": (step.pack or {}).get("prompt_version") or "",
+    }
+
+
+def _output_of(step: Step) -> str:
+    return Checkpoint.objects.filter(step=step).values_list("data", flat=True).first() or ""

@@ -7,12 +7,13 @@ from django.utils.translation import gettext as _
 
 from agents.writer import Manuscript
 from insight.accounts.models import User
+from insight.quality.cases import origin_of
 from insight.quality.models import BadCase, Channel, Source
 from insight.workflow.models import Task, locked
 from tools.errors import InsightError
 from tools.language import Language
 from tools.report.slots import block_slots
-from tools.report.tree import Block, Report
+from tools.report.tree import Block, Report, walk
 from tools.report.wording import Wording
 
 LONGEST_FEEDBACK = 4000
@@ -35,21 +36,20 @@ def feedback_add(
         raise InsightError(_("Write what is wrong or missing."))
     if len(text) > LONGEST_FEEDBACK:
         raise InsightError(_("Keep feedback within %(count)d characters.") % {"count": LONGEST_FEEDBACK})
-    if not (checkpoint := task.checkpoints(Manuscript).select_related("step").last()):
+    manuscripts = task.checkpoints(Manuscript).select_related("step")
+    if not (written := manuscripts.first()):
         raise InsightError(_("This study has no report yet. Send feedback once it is written."))
-    report, pack = checkpoint.load(Manuscript).report, checkpoint.step.pack
-    block = block_named(report, block_id) if block_id else None
+    manuscript = manuscripts.latest("pk").load(Manuscript)  # with people's wording
+    report = manuscript.report
+    parts = walk(block_named(report, block_id)) if block_id else ()
     case = BadCase(
         task=task,
-        trace_id=task.trace_id,
-        step=str(checkpoint.step),
-        step_row=checkpoint.step,
+        **origin_of(written.step),
         source=Source.FEEDBACK,
         code="feedback",
         reason=text,
-        pack=pack,
-        prompt_version=(pack or {}).get("prompt_version") or "",
-        failed_output=block_text(report, block, "en") if block else "",
+        failed_output="\n".join(filter(None, (block_text(report, part, "en") for part in parts)))
+        or manuscript.markdown,
         channel=Channel(channel),
         block_id=block_id,
         user=user,

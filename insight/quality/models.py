@@ -12,6 +12,9 @@ class Source(models.TextChoices):
     FEEDBACK = "feedback", _("Reader's feedback")
 
 
+FROM_PEOPLE = (Source.REJECTION, Source.FEEDBACK)  # their reason is free text
+
+
 class Channel(models.TextChoices):
     WEB = "web", _("Web")
     API = "api", "API"
@@ -52,7 +55,6 @@ class FaultGroup(models.Model):
 
     title = models.CharField(_("kind of fault"), max_length=200)
     source = models.CharField(_("source"), max_length=20, choices=Source.choices)  # of its first case
-    signature = models.CharField(max_length=64, unique=True)
     fault = models.CharField(_("class"), max_length=1, choices=Fault.choices, blank=True)
     chosen = models.BooleanField(default=False)  # a researcher gave the class, so later repeats take it
     closed = models.DateTimeField(_("closed"), null=True, blank=True)
@@ -64,6 +66,10 @@ class FaultGroup(models.Model):
 
     def __str__(self) -> str:
         return self.title
+
+    @property
+    def lever(self) -> str:
+        return str(LEVERS[Fault(self.fault)]) if self.fault else ""
 
 
 class Ticket(models.Model):
@@ -97,7 +103,7 @@ class Ticket(models.Model):
 
     @property
     def lever(self) -> str:
-        return str(LEVERS[Fault(self.fault)]) if self.fault else ""
+        return self.group.lever
 
 
 class Round(models.Model):
@@ -124,16 +130,17 @@ class BadCase(models.Model):
     code = models.CharField(_("code"), max_length=80)
     reason = models.TextField(_("reason"))
     pack = models.JSONField(_("context pack"), null=True)
-    prompt_version = models.CharField(_("prompt version"), max_length=80, blank=True)
+    prompt_version = models.TextField(_("prompt version"), blank=True)
     failed_output = models.TextField(_("failed output"), blank=True)
     fault = models.CharField(_("class"), max_length=1, choices=Fault.choices, blank=True)
     judge = models.CharField(_("class given by"), max_length=6, choices=Judge.choices, blank=True)
     why = models.TextField(_("reason for the class"), blank=True)
+    signature = models.CharField(max_length=200, blank=True, db_index=True)  # what its repeats have in common
     meaning = models.BinaryField(null=True)  # of a person's words: their vector, in half precision
     created = models.DateTimeField(_("created"), default=timezone.now, db_index=True)
+    block_id = models.CharField(_("part of the report"), max_length=300, blank=True)
     # Of feedback alone:
     channel = models.CharField(_("channel"), max_length=6, choices=Channel.choices, blank=True)
-    block_id = models.CharField(_("part of the report"), max_length=300, blank=True)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     sender = models.CharField(_("sender"), max_length=300, blank=True)
     message_id = models.CharField(max_length=300, blank=True)  # the mail's or Feishu's, which may come twice
@@ -141,6 +148,7 @@ class BadCase(models.Model):
     class Meta:
         db_table = "bad_cases"
         ordering = ["-pk"]
+        indexes = [models.Index(fields=["group", "created", "task"], name="repeats")]  # the rows themselves are large
         constraints = [
             models.UniqueConstraint(
                 fields=["message_id", "task"], condition=~models.Q(message_id=""), name="one_case_a_message"

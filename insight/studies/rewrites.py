@@ -11,6 +11,7 @@ from insight.studies.workspace import brief_of, decisions, edits_of
 from insight.workflow.declaration import Verdict
 from insight.workflow.models import Decision, Task
 from tools.report.sentences import say
+from tools.report.wording import Wording
 
 MAX_REWRITES = 2
 
@@ -32,9 +33,9 @@ def judge(task: Task) -> Verdict:
     if result.score >= (threshold := brief_of(task).thresholds.score):
         return Verdict(approved=True)
     reason = f"The report scored {result.score:.1f}, under {threshold:g}."
+    _record_low_score(task, result, reason)
     if kept_round(task) or _only_reworded(task):
         return Verdict(approved=True, reason=reason)
-    record_case(task.current_steps.get(name="evaluation"), Source.LOW_SCORE, code="low-score", reason=reason)
     earlier = [Round.model_validate(each.changes["round"]) for each in _rewrites(task)]
     this, advised = _this_round(task, result), _not_overruled(task, result)
     changes = edits | advised != edits or result.feedback not in (Feedback(), *(each.feedback for each in earlier))
@@ -52,6 +53,17 @@ def kept_round(task: Task) -> Round | None:
     return next(
         (Round.model_validate(each.changes["kept"]) for each in _rewrites(task) if "kept" in each.changes), None
     )
+
+
+def _record_low_score(task: Task, result: Evaluation, reason: str) -> None:
+    """Its weakest dimension tells one kind of low score from another."""
+    code = "low-score"
+    if judged := [each for each in result.dimensions if each.score is not None]:
+        weakest, wording = min(judged, key=lambda each: each.score or 0), Wording({}, "en")
+        name = wording.text(weakest.name)
+        code = f"low-{name.split()[0].lower()}"
+        reason += f"\nLowest: {name}, {weakest.score:g}. {wording.text(weakest.reason)}"
+    record_case(task.current_steps.get(name="evaluation"), Source.LOW_SCORE, code=code, reason=reason)
 
 
 def _not_overruled(task: Task, result: Evaluation) -> Edits:

@@ -53,7 +53,8 @@ def settle(task: Task, row: Step, verdict: Verdict, user: User | None) -> None:
         return
     if user:
         rejected = task.current_steps.filter(name=gate.reviews or gate.back_to).first() or row
-        record_case(rejected, Source.REJECTION, code=gate.name, reason=verdict.reason)
+        chapter = verdict.changes.get("chapter")
+        record_case(rejected, Source.REJECTION, code=gate.name, reason=verdict.reason, block_id=chapter)
     go_back(task, gate.back_to)
 
 
@@ -63,9 +64,9 @@ def go_back(task: Task, name: str) -> None:
     task.current_steps.filter(position__gte=position).update(superseded=True, lease="")
 
 
-def escalate(task: Task, step: Step, *, code: str, reason: str, output: str = "") -> None:
+def escalate(task: Task, step: Step, *, code: str, reason: str, output: str = "", block_id: str | None = None) -> None:
     step.change(status=Status.FAILED, error=reason, lease="", finished=timezone.now())
-    record_case(step, Source.FAILURE, code=code, reason=reason, output=output)
+    record_case(step, Source.FAILURE, code=code, reason=reason, output=output, block_id=block_id)
     task.move(ESCALATED, waiting=True)
     person_needed.send(task, step=step)
 
@@ -127,4 +128,8 @@ def _is_due(task: Task, row: Step) -> bool:
         if row.losses >= MAX_LOSSES:
             reason = f"The step {row} lost its worker {row.losses} times. Give the worker more memory, then resume."
             escalate(task, row, code="worker-lost", reason=reason)
+        else:
+            record_case(
+                row, Source.FAILURE, code="worker-lost", reason=f"The step {row} lost its worker, and ran again."
+            )
     return row.status == Status.PENDING or (row.status == Status.QUEUED and expired)

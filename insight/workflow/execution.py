@@ -70,13 +70,13 @@ def _finish(run: Run, outcome: Outcome[Any]) -> None:
             record_case(step, Source.FAILURE, code=code, reason="\n".join(reasons))
         if defects := outcome.defects:
             reason = "\n".join(problem.message for problem in defects)
-            escalate(task, step, code=defects[0].code, reason=reason, output=data)
+            escalate(task, step, code=defects[0].code, reason=reason, output=data, block_id=defects[0].block_id)
             return
         kind, version = type(artifact).__name__, artifact.schema_version
         Checkpoint.objects.create(step=step, kind=kind, schema_version=version, data=data)
         step.change(status=Status.DONE, lease="", error="", finished=timezone.now())
         if outcome.problems:
-            record_shortfalls(step)
+            record_shortfalls(task)
 
 
 def _excused(outcome: Outcome[Any], waived: list[str]) -> Outcome[Any]:
@@ -86,10 +86,11 @@ def _excused(outcome: Outcome[Any], waived: list[str]) -> Outcome[Any]:
 
 
 def _fail(run: Run, error: Exception, reason: str) -> None:
+    code, output = type(error).__name__, "".join(traceback.format_exception(error))
     with _holding(run) as (task, step):
         if isinstance(error, TransientError) and step.retries < len(settings.RETRY_SECONDS):
             later = timezone.now() + timedelta(seconds=settings.RETRY_SECONDS[step.retries])
             step.change(status=Status.PENDING, lease="", error=reason, retries=step.retries + 1, not_before=later)
+            record_case(step, Source.FAILURE, code=code, reason=reason, output=output)
         else:
-            output = "".join(traceback.format_exception(error))
-            escalate(task, step, code=type(error).__name__, reason=reason, output=output)
+            escalate(task, step, code=code, reason=reason, output=output)
