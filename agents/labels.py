@@ -2,17 +2,17 @@
 
 from pydantic import BaseModel
 
+from agents.edits import AspectChange
 from tools.analysis import Guidance
-from tools.facts.checking import SpotLabels
+from tools.report.spot_labels import SpotLabels
 
 
 class Carried(BaseModel):
     """What earlier studies of the category handed on, without their texts."""
 
-    studies: int = 0
     passages: int = 0  # corrected in the evidence explorer
     reviews: int = 0  # labelled in spot checks
-    renames: list[tuple[list[str], str]] = []  # old names and the new one, oldest first; several old ones merge
+    renames: list[AspectChange] = []  # and merges, oldest first
 
 
 class Labels(BaseModel):

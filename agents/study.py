@@ -7,7 +7,7 @@ from typing import Literal
 
 from babel import Locale
 
-from agents.artifacts import Scope
+from agents.artifacts import Recoding, Scope
 from agents.context import Context
 from tools import facets
 from tools.facts import Corpus
@@ -19,6 +19,7 @@ from tools.records import Evidence
 from tools.report.citations import platform_name, shortened
 from tools.report.facts import Fact, Measure, Selection, tagged
 from tools.report.sentences import Figure, Show
+from tools.report.spot_labels import SpotLabels
 
 EVERYTHING = Selection()
 FEWEST_VOICES = 3
@@ -31,13 +32,17 @@ PRICE = "Price and value"  # "A waste of money" follows from another fault, and 
 class Study:
     def __init__(self, context: Context) -> None:
         self.brief, self.edits, self.scope = context.pack.brief, context.pack.edits, context.read(Scope)
-        self.basis = _shared_basis(context.workspace.evidence(), self.scope)
-        self.corpus, self.ledger = self.basis.corpus, Ledger(self.basis)
+        self.labels, self.basis = context.pack.labels, _shared_basis(context.workspace.evidence(), self.scope)
+        self.measure_with(self.labels.spot_check)
         self.has_reviews, self.has_posts = (bool(self.corpus.count(kind)) for kind in (REVIEWS, POSTS))
         self.core = REVIEWS if self.has_reviews else POSTS
         self.stratified = self.basis.sampling == "stratified"
         self.aspects = {aspect.name: aspect for aspect in self.scope.aspects}
         self.too_general, self.price = self._now_called(TOO_GENERAL), self._now_called([PRICE])
+
+    def measure_with(self, spot_check: SpotLabels | None) -> None:
+        self.basis = self.basis.with_spot_check(spot_check)
+        self.corpus, self.ledger = self.basis.corpus, Ledger(self.basis)
 
     @cached_property
     def ranking(self) -> Literal["stake", "odds", "share"]:
@@ -126,8 +131,15 @@ class Study:
             return country_name(value)
         return Label.verbatim(value) if family in ("year", "quarter") else facets.label(family, value)
 
+    def has_heir(self, aspect: str) -> bool:
+        """Whether the study has this aspect, under its name or a later one."""
+        return not self.aspects.keys().isdisjoint(self._now_called([aspect]))
+
     def _now_called(self, aspects: Sequence[str]) -> list[str]:
-        return self.scope.recoding.heirs(aspects) if self.scope.recoding else list(aspects)
+        """An earlier study's merge is passed over where this one lacks its parts, so the old names count too."""
+        carried = Recoding(records="", aspects=[], applied=self.labels.carried.renames).heirs(aspects)
+        names = list(dict.fromkeys([*aspects, *carried]))
+        return self.scope.recoding.heirs(names) if self.scope.recoding else names
 
     def _product_name(self, tag: str) -> str:
         listing = self.basis.listings[tag]

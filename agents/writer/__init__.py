@@ -33,6 +33,7 @@ def write(context: Context) -> Manuscript:
     draft = Draft(context)
     _name_personas(draft)
     report = compose(draft)
+    report.spot_check = draft.basis.spot
     placing.place(draft, report, draft.analysis.readings)
     mark_origins(report)
     return _finished(context, report, _dropped(draft))

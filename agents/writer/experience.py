@@ -11,6 +11,7 @@ from tools.report.sentences import Slot, say, series
 from tools.report.tree import Block, Cell, Chart, Entries, Entry, Paragraph, Table, Trace
 
 MOST_ROWS = 12
+AS_CODED = say("The spot check corrects the shares. The order and the other figures rest on the engine's counts.")
 RANKINGS = {
     "stake": (
         say("Stars at stake"),
@@ -52,6 +53,10 @@ def core_circle(draft: Draft) -> list[Block]:
     return part("core", say("Core circle: experience"), blocks, say("Too few opinions were found to report on."))
 
 
+def _corrected(draft: Draft) -> bool:
+    return bool(draft.basis.spot and draft.basis.spot.corrects)
+
+
 def _sentiment(draft: Draft) -> list[Block]:
     if not (aspects := draft.discussed[:16]):
         return []
@@ -81,7 +86,10 @@ def _sentiment(draft: Draft) -> list[Block]:
                 name=names[1], tone="good", points=[shown(draft.fact("share", praise(a), bands[1])) for a in aspects]
             ),
         ],
-        note=say("The share of texts with at least one such mention. Click a bar for its base and its texts."),
+        note=prose(
+            say("The share of texts with at least one such mention. Click a bar for its base and its texts."),
+            say("The bars are corrected by the spot check.") if _corrected(draft) else None,
+        ),
     )
     apart = [
         say("{aspect} {tally}", aspect=draft.name(aspect), tally=tally)
@@ -113,7 +121,7 @@ def _priorities(draft: Draft) -> list[Block]:
         title=title,
         columns=[say("Aspect"), say("Priority"), heading, *extra, say("Confidence")],
         rows=[_priority_row(draft, chain) for chain in chains],
-        note=prose(method, vague if draft.leftovers else None),
+        note=prose(method, vague if draft.leftovers else None, AS_CODED if _corrected(draft) else None),
     )
     return [table]
 

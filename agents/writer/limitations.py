@@ -102,6 +102,8 @@ def _insight(draft: Draft) -> Iterator[Limitation]:
 
 
 def _always(draft: Draft) -> Iterator[Limitation]:
+    if draft.basis.spot:
+        yield Limitation(say("The spot check takes one person's labels as the truth, and another would differ."))
     yield Limitation(
         say(
             "A local model codes each clause, and some of its codes are wrong. "

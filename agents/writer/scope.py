@@ -3,6 +3,7 @@
 from agents.study import EVERYTHING, if_known, shown
 from agents.writer.draft import BLANK, Draft, part, row
 from agents.writer.limitations import limitations, period
+from agents.writer.spot_check import carried_over, spot_check
 from tools.facts import confidence
 from tools.facts.basis import RATED, REVIEWS
 from tools.language import Label
@@ -29,6 +30,8 @@ def data_scope(draft: Draft) -> Section:
             _sources(draft),
             *_make_up(draft),
             _rows(draft),
+            *carried_over(draft),
+            *spot_check(draft),
             *part("scope.limitations", say("Limitations"), [Bullets(id="scope.limitations.list", items=[*notes])]),
         ],
     )

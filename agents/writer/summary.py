@@ -7,6 +7,7 @@ from agents.writer.draft import GRADES, Draft, prose, sentence
 from agents.writer.findings import Finding, robustness
 from agents.writer.limitations import limitations, period
 from agents.writer.logic import logics
+from agents.writer.spot_check import in_brief
 from agents.writer.verdict import NOT_ASSESSED, Verdict
 from tools.facts.basis import POSTS, RATED, REVIEWS
 from tools.report.facts import tagged
@@ -120,6 +121,7 @@ def _data(draft: Draft) -> Slot:
     countries = [*map(draft.label, draft.corpus.counts("country:", REVIEWS))]
     missing = list({lack.brief.template: lack.brief for lack in limitations(draft) if lack.brief}.values())
     return prose(
+        in_brief(draft),
         say("Evidence from {dates}.", dates=dates) if dates else None,
         say("Countries: {countries}.", countries=series(countries)) if countries else None,
         say("Limits: {missing}.", missing=series(missing, "comma")) if missing else None,

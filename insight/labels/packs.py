@@ -1,6 +1,103 @@
+"""Which corrections reach a study, and in what form its agents get them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from django.db.models import Q, QuerySet
+
+from agents.artifacts import Scope
+from agents.brief import Brief
+from agents.collection import CodedPosts, CodedReviews, search_name
 from agents.context import ContextPack
-from insight.workflow.models import Task
+from agents.edits import AspectChange
+from agents.labels import Carried
+from insight.accounts.permissions import tasks_for
+from insight.labels.models import Correction, Kind, SpotCheck
+from insight.workflow.models import CANCELLED, Task
+from insight.workflow.pins import pinned
+from tools import analysis
+from tools.facts.tags import family_of, value_of
+from tools.keywords.matching import key
+from tools.records import Aspect
+
+MOST_TEXTS, MOST_RENAMES = 2000, 200  # the newest
+CODERS = (CodedReviews.__name__, CodedPosts.__name__)
 
 
 def add_labels(task: Task, pack: ContextPack) -> None:
-    pass
+    if pack.output_schema.startswith(CODERS):
+        pinned(task, _pin(pack.brief), lambda: _reaching(task, category_of(pack.brief)))
+        pack.labels.guidance = _guidance(list(taken_up(task, pack.brief)))
+    if scope := pack.artifacts.get(Scope.__name__):
+        check = SpotCheck.objects.filter(scope=scope, applied=True).defer("result").first()
+        pack.labels.spot_check = check.labels if check else None
+        pack.labels.carried = _carried(taken_up(task, pack.brief))
+
+
+def category_of(brief: Brief) -> str:
+    return key(name := search_name(brief)) or name
+
+
+def taken_up(task: Task, brief: Brief) -> QuerySet[Correction]:
+    """Those that the task pinned, even if they have been retired since."""
+    return Correction.objects.filter(pk__in=task.pins.get(_pin(brief), []))
+
+
+def standing() -> QuerySet[Correction]:
+    return Correction.objects.filter(replaced=False, task__withdrawn=None).exclude(task__state=CANCELLED)
+
+
+def _pin(brief: Brief) -> str:
+    """A task that goes back to gate 1 can become one of another category."""
+    return f"labels:{category_of(brief)}"
+
+
+def _reaching(task: Task, category: str) -> list[int]:
+    """A pack holds their texts, and the task's owner can read its packs."""
+    readable = Q(shared=True) | Q(task__in=tasks_for(task.owner, "read"))
+    found = standing().filter(readable, category=category, retired=False).exclude(task=task)
+    newest = found.order_by("-pk").values_list("pk", flat=True)
+    return sorted([*newest.filter(kind=Kind.ASPECT)[:MOST_RENAMES], *newest.exclude(kind=Kind.ASPECT)[:MOST_TEXTS]])
+
+
+def _carried(rows: QuerySet[Correction]) -> Carried:
+    kinds = Counter(rows.values_list("kind", flat=True))
+    renames = [*map(_change, rows.filter(kind=Kind.ASPECT))]
+    return Carried(passages=kinds[Kind.PASSAGE], reviews=kinds[Kind.REVIEW], renames=renames)
+
+
+def _change(row: Correction) -> AspectChange:
+    return AspectChange(old=row.was, new=row.aspects)
+
+
+def _guidance(rows: Sequence[Correction]) -> analysis.Guidance:
+    changes = [_change(row) for row in rows if row.kind == Kind.ASPECT]
+    texts = [row for row in rows if row.kind != Kind.ASPECT]
+    heirs = {name: _heir(Aspect(**given), changes) for name, given in _described(texts).items()}
+    return analysis.Guidance(
+        revisions=[analysis.Revision(**dict(change.new[0]), replaces=change.old) for change in changes],
+        corrections=[_correction(row, heirs) for row in texts],
+        aspects=list({aspect.name: aspect for aspect in heirs.values()}.values()),
+    )
+
+
+def _described(rows: Sequence[Correction]) -> dict[str, dict[str, Any]]:
+    return {aspect["name"]: aspect for row in rows for aspect in row.aspects}
+
+
+def _heir(aspect: Aspect, changes: Sequence[AspectChange]) -> Aspect:
+    """A correction follows its aspect through renames and merges, whichever study made them."""
+    for change in changes:
+        aspect = change.new[0] if aspect.name in change.old else aspect
+    return aspect
+
+
+def _correction(row: Correction, heirs: dict[str, Aspect]) -> analysis.Correction:
+    opinions = (
+        analysis.Opinion.model_validate({"aspect": heirs[value_of(tag)].name, "polarity": family_of(tag)})
+        for tag in row.tags
+    )
+    return analysis.Correction(
+        text=row.text, title=row.title or None, whole=row.kind == Kind.REVIEW, opinions=tuple(dict.fromkeys(opinions))
+    )

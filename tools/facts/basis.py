@@ -1,7 +1,7 @@
 """What every method measures from: the corpus, the facts about its products, and each record's weight."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
@@ -11,11 +11,13 @@ from tools import statistics
 from tools.facts.corpus import Corpus, Mask, Rows
 from tools.records import Aspect, Product
 from tools.report.facts import Selection, tagged
+from tools.report.spot_labels import SpotLabels
 from tools.statistics.stratification import TELLING_SHARE
 from tools.tallies import Removal, Source
 
 REVIEWS, POSTS, RATED = tagged("kind:review"), tagged("kind:post"), tagged("is:rated")
 LOW, MIDDLING, HIGH = tagged("stars:1", "stars:2"), tagged("stars:3"), tagged("stars:4", "stars:5")
+CHECKED, SKIPPED, TAUGHT = tagged("spot:labelled"), tagged("spot:skipped"), tagged("spot:taught")
 MIX_KNOWN_FOR = 0.9  # of rated reviews; below this, weights cannot undo sampling by star
 
 
@@ -35,7 +37,11 @@ class Basis:
     products: Sequence[Product] = ()
     sources: Sequence[Source] = ()
     removals: Sequence[Removal] = ()
+    spot: SpotLabels | None = None
     _effects: dict[Selection, dict[str, statistics.StarEffect]] = field(default_factory=dict)
+
+    def with_spot_check(self, labels: SpotLabels | None) -> "Basis":
+        return replace(self, corpus=self.corpus.with_spot_check(labels), spot=labels) if labels else self
 
     @cached_property
     def listings(self) -> dict[str, Product]:

@@ -1,17 +1,91 @@
-"""A person's labels on a random sample of the reviews, which correct the shares of praise and complaint."""
+"""What a spot check does to the shares of praise and complaint, and what it shows of the engine."""
 
-from pydantic import BaseModel
+from collections.abc import Callable
+from dataclasses import dataclass
 
-from tools.analysis import Opinion
+import numpy as np
 
-MOST_SKIPPED = 0.2  # of the reviews shown; beyond this the labelled ones are no random sample
+from tools import statistics
+from tools.facts.basis import CHECKED, HIGH, LOW, POSTS, REVIEWS, TAUGHT, Basis
+from tools.facts.corpus import Mask
+from tools.facts.tags import family_of
+from tools.report.facts import Measure, Selection, tagged
+from tools.statistics import Estimate
+
+OPINIONS = {"positive", "negative", "opinion"}
+FEWEST_IN_BAND = 30  # labelled reviews
 
 
-class SpotLabels(BaseModel):
-    opinions: dict[str, list[Opinion]]  # all that each labelled review says, by its id
-    skipped: list[str] = []  # shown, and not labelled
-    taught: list[str] = []  # kept out of the sample, because labels on them taught this study's engine
+@dataclass(frozen=True)
+class Agreement:
+    share: Estimate
+    agreed: int
+    opinions: int
 
-    @property
-    def corrects(self) -> bool:
-        return len(self.skipped) <= MOST_SKIPPED * (len(self.opinions) + len(self.skipped))
+
+def is_corrected(basis: Basis, measure: Measure) -> bool:
+    """Labels say which reviews praise or complain of an aspect. They say nothing of posts, facets or phrases."""
+    of = measure.of
+    labelled = len(of.having) == 1 and not of.lacking and {*map(family_of, of.tags)} <= OPINIONS
+    return bool(basis.spot and basis.spot.corrects and labelled and not basis.corpus.count(measure.among & POSTS))
+
+
+def corrected(basis: Basis, measure: Measure, coded: Estimate) -> Estimate:
+    """A product, a period or a persona has too few labels of its own, so its odds move as those of the whole do."""
+    whole = _whole(basis, measure.among)
+    if (basis.corpus.select(whole) == basis.corpus.select(measure.among)).all():
+        return _estimated(basis, measure.of, whole, statistics.checked_share)
+    was, now = _coded(basis, measure.of, whole), _estimated(basis, measure.of, whole, statistics.share_in_hand)
+    ends = ((coded.value, now.value), (coded.low, now.low), (coded.high, now.high))
+    return Estimate(*(_moved(share, was, end) for share, end in ends))
+
+
+def agreement(basis: Basis, of: Selection, *, on_coded: bool) -> Agreement | None:
+    """Over pairs of a review and a tag: the engine's (precision) or the person's (recall). A review is a cluster."""
+    rows, tags = basis.corpus.select(CHECKED), [tagged(tag) for tag in sorted(of.tags)]
+    coded = np.column_stack([basis.corpus.select(tag)[rows] for tag in tags])
+    truth = np.column_stack([_truth(basis, tag)[rows] for tag in tags])
+    reviews, columns = np.nonzero(coded if on_coded else truth)
+    if not len(reviews):
+        return None
+    agreed = (coded & truth)[reviews, columns]
+    share = statistics.share(agreed, statistics.Sample(np.ones(len(reviews)), reviews))
+    return Agreement(share, int(agreed.sum()), len(reviews))
+
+
+def _whole(basis: Basis, among: Selection) -> Selection:
+    """The engine errs differently in low and in high ratings, so a band with enough labels is corrected by itself."""
+    bands = [REVIEWS & band for band in (LOW, HIGH) if band.having[0] in among.having]
+    return next((band for band in bands if basis.corpus.count(band & CHECKED) >= FEWEST_IN_BAND), REVIEWS)
+
+
+def _estimated(
+    basis: Basis, of: Selection, among: Selection, estimate: Callable[[statistics.SpotCheck], Estimate]
+) -> Estimate:
+    """Reviews that taught the engine could not be drawn, so they count as coded, and the margins are the rest's."""
+    select, drawable = basis.corpus.select, among.without(*TAUGHT.tags)
+    found = estimate(
+        statistics.SpotCheck(select(of), select(CHECKED), _truth(basis, of), basis.sample)[select(drawable)]
+    )
+    part = float(basis.sample.weights[select(drawable)].sum() / basis.sample.weights[select(among)].sum())
+    shift = (1 - part) * (_coded(basis, of, among & TAUGHT) - found.value)
+    return Estimate(*(min(max(end + shift, 0.0), 1.0) for end in (found.value, found.low, found.high)))
+
+
+def _coded(basis: Basis, of: Selection, among: Selection) -> float:
+    rows = basis.corpus.select(among)
+    return statistics.share(basis.corpus.select(of)[rows], basis.sample[rows]).value
+
+
+def _truth(basis: Basis, of: Selection) -> Mask:
+    assert basis.spot
+    wanted, truth = of.tags, np.zeros(len(basis.corpus.records), dtype=bool)
+    for key, tags in basis.spot.opinions.items():
+        either = [f"opinion:{tag.partition(':')[2]}" for tag in tags]
+        truth[basis.corpus.row_of[key]] = not wanted.isdisjoint([*tags, *either])
+    return truth
+
+
+def _moved(share: float, was: float, now: float) -> float:
+    hit, miss = share * now * (1 - was), (1 - share) * was * (1 - now)
+    return hit / (hit + miss) if hit + miss else now

@@ -1,5 +1,6 @@
 """A study's evidence, indexed by tag."""
 
+import copy
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -11,6 +12,7 @@ from tools.facts.phrases import contains
 from tools.facts.tags import family_of, tags_of, value_of
 from tools.records import Evidence, Passage
 from tools.report.facts import Selection
+from tools.report.spot_labels import SpotLabels
 
 Mask = NDArray[np.bool_]
 Rows = NDArray[np.intp]
@@ -30,6 +32,14 @@ class Corpus:
         self._families: dict[str, list[str]] = defaultdict(list)
         for tag in sorted(self._rows):
             self._families[family_of(tag)].append(tag)
+
+    def with_spot_check(self, labels: SpotLabels) -> "Corpus":
+        """The same index, with a tag on each review that had a part in it."""
+        parts = {"spot:labelled": labels.opinions, "spot:skipped": labels.skipped, "spot:taught": labels.taught}
+        marked = copy.copy(self)
+        marked._passages = self._passages | {tag: {self.row_of[key]: [] for key in ids} for tag, ids in parts.items()}
+        marked._rows = {tag: rows for tag, rows in self._rows.copy().items() if tag not in parts}
+        return marked
 
     def select(self, selection: Selection) -> Mask:
         mask = ~self._any(selection.lacking)

@@ -56,6 +56,7 @@ class Ledger:
             interval=(round(estimate.low, DIGITS), round(estimate.high, DIGITS)) if bounded else None,
             p_value=None if estimate.p_value is None else float(f"{estimate.p_value:.3g}"),
             weighted=reading.uses_weights and bool((self.basis.sample.weights[rows] != 1).any()),
+            corrected=reading.corrected,
         )
 
     def _counted(self, rows: Mask) -> Counted:

@@ -1,5 +1,6 @@
 """The ways to measure a selection. Every number in a report comes from one of these, by name."""
 
+import math
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tools import statistics
-from tools.facts import confidence
+from tools.facts import checking, confidence
 from tools.facts.basis import REVIEWS, Basis
 from tools.records import Facet
 from tools.report.facts import Counted, Measure, Selection, Unit, tagged
@@ -24,6 +25,7 @@ class Reading:
     base: int | None = None
     counted: Counted | None = None
     uses_weights: bool = True
+    corrected: bool = False
 
 
 Method = Callable[[Basis, Measure], Reading | None]
@@ -59,7 +61,7 @@ def total(basis: Basis, measure: Measure) -> Reading | None:
 @method
 def share(basis: Basis, measure: Measure) -> Reading:
     rows = basis.corpus.select(measure.among)
-    return Reading("share", statistics.share(basis.corpus.select(measure.of)[rows], basis.sample[rows]))
+    return _checked(basis, measure, statistics.share(basis.corpus.select(measure.of)[rows], basis.sample[rows]))
 
 
 @method
@@ -68,7 +70,20 @@ def product_share(basis: Basis, measure: Measure) -> Reading:
     rows = basis.corpus.select(measure.against or REVIEWS)
     sample, hits = basis.sample[rows], basis.corpus.select(measure.of)[rows]
     shares = statistics.shrink(sample.totals(sample.weights * hits), sample.totals(sample.weights))
-    return Reading("share", float(shares[sample.codes[basis.corpus.select(measure.among)[rows]][0]]))
+    own = float(shares[sample.codes[basis.corpus.select(measure.among)[rows]][0]])
+    return _checked(basis, measure, Estimate(own, math.nan, math.nan))
+
+
+@method
+def precision(basis: Basis, measure: Measure) -> Reading | None:
+    """Of the engine's opinions with these tags in the spot check's reviews, the share that the person gave too."""
+    return _agreed(checking.agreement(basis, measure.of, on_coded=True))
+
+
+@method
+def recall(basis: Basis, measure: Measure) -> Reading | None:
+    """Of the person's opinions with these tags, the share that the engine gave too."""
+    return _agreed(checking.agreement(basis, measure.of, on_coded=False))
 
 
 @method
@@ -219,6 +234,16 @@ def brand_sizes(basis: Basis) -> tuple[Counter[str], Counted]:
     for tag, listing in branded.items():
         sizes[listing.brand or ""] += (listing.sales or 0) if by_sales else reviews[tag]
     return sizes, "units" if by_sales else "reviews"
+
+
+def _checked(basis: Basis, measure: Measure, coded: Estimate) -> Reading:
+    if checking.is_corrected(basis, measure):
+        return Reading("share", checking.corrected(basis, measure, coded), corrected=True)
+    return Reading("share", coded)
+
+
+def _agreed(found: checking.Agreement | None) -> Reading | None:
+    return Reading("share", found.share, found.agreed, found.opinions, "opinions", False) if found else None
 
 
 def _attention(basis: Basis, measure: Measure) -> np.ndarray:

@@ -5,6 +5,7 @@
 | `kind:review`, `platform:x`, `product:B0…`, `thread:…`, `country:US`, `stars:4`, `id:…` | has that value |
 | `year:2026`, `quarter:2026 Q1`, `month:01` | is from that period |
 | `is:rated`, `is:dated`, `is:verified`, `is:vine`, `is:transcript` | is so |
+| `spot:labelled`, `spot:skipped`, `spot:taught` | had that part in a spot check (marked by the corpus) |
 | `positive:Noise`, `negative:Noise`, `opinion:Noise` | praises that aspect, complains of it, or does either |
 | `leans:negative/Noise` | complains of that aspect more often than it praises it |
 | `place:travel`, `has:place` | has that facet, or any of its kind |

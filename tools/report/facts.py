@@ -9,7 +9,7 @@ from tools.report.sentences import Node
 from tools.report.sentences import Quote as Quote
 
 Unit = Literal["count", "share", "points", "stars", "rating", "months", "ratio", "price", "weight"]
-Counted = Literal["reviews", "posts", "texts", "products", "rows", "units", "resamples"]
+Counted = Literal["reviews", "posts", "texts", "products", "rows", "units", "resamples", "opinions"]
 
 
 class Selection(Node):
@@ -63,4 +63,5 @@ class Fact(Node):
     interval: tuple[float, float] | None = None
     p_value: float | None = None
     weighted: bool = False  # to the true star mix, so `value` need not be hits / base
+    corrected: bool = False  # by a spot check, while `hits` stays the engine's count
     examples: list[Quote] = []  # a sample of the support; `measure` selects all of it

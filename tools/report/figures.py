@@ -18,6 +18,7 @@ NOUNS = {
     "rows": (gettext_noop("{number} row"), gettext_noop("{number} rows")),
     "units": (gettext_noop("{number} unit"), gettext_noop("{number} units")),
     "resamples": (gettext_noop("{number} resample"), gettext_noop("{number} resamples")),
+    "opinions": (gettext_noop("{number} opinion"), gettext_noop("{number} opinions")),
     "points": (gettext_noop("{number} point"), gettext_noop("{number} points")),
     "stars": (gettext_noop("{number} star"), gettext_noop("{number} stars")),
     "days": (gettext_noop("{number} day"), gettext_noop("{number} days")),
@@ -52,9 +53,11 @@ class Figures:
         base = self.counted(f"{fact.base:,}", fact.counted)
         if fact.unit == "share" or (is_tally(fact) and fact.hits != fact.base):
             base = self._fill(gettext_noop("{hits} of {base}"), hits=f"{fact.hits:,}", base=base)
+        if fact.corrected:
+            base = self._fill(gettext_noop("corrected from {base}"), base=base)
         if fact.weighted:
             return self._fill(gettext_noop("weighted; {base}"), base=base)
-        if fact.unit == "share" and abs(fact.value * fact.base - fact.hits) > 0.001 * fact.base:
+        if fact.unit == "share" and not fact.corrected and abs(fact.value * fact.base - fact.hits) > 0.001 * fact.base:
             return self._fill(gettext_noop("adjusted; {base}"), base=base)
         return base
 

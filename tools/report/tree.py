@@ -7,6 +7,7 @@ from pydantic import Field
 
 from tools.report.facts import Fact, Quote, Selection
 from tools.report.sentences import Figure, Node, Prose, Sentence, Slot, leaves
+from tools.report.spot_labels import SpotLabels
 
 Origin = Literal["PIPELINE", "RULE", "LLM", "HUMAN"]
 Tone = Literal["plain", "good", "bad", "caution", "insight"]
@@ -120,6 +121,7 @@ class Report(Node):
     findings: list[Claim]
     personas: list[Claim]
     limitations: list[Sentence]
+    spot_check: SpotLabels | None = None
 
     def blocks(self) -> Iterator[Block]:
         for chapter in self.chapters:

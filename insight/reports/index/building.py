@@ -33,8 +33,8 @@ class _Masks(dict[Selection, int]):
 def index_write(
     folder: Path, report: Report, scope: Scope, sets: list[str], evidence: Sequence[Evidence], hidden: list[str]
 ) -> None:
-    corpus, masks = Corpus(evidence), _Masks()
-    records, basis = corpus.records, Basis(corpus, scope.aspects, scope.products, scope.sources)
+    basis = Basis(Corpus(evidence), scope.aspects, scope.products, scope.sources).with_spot_check(report.spot_check)
+    corpus, records, masks = basis.corpus, basis.corpus.records, _Masks()
     coded = {name: _coded(getattr(record, name) for record in records) for name in CODED}
     coded |= {name: _coded(getattr(m, name) for r in records for m in r.mentions) for name in CODED_BY_MENTION}
     names = {record.product: citations.subject(record) for record in {r.product: r for r in records}.values()}

@@ -11,7 +11,8 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from agents.prose.translation import may_be_foreign
-from insight.accounts.permissions import task_named
+from insight.accounts.permissions import may_act, task_named, user_of
+from insight.labels.views.mentions import listed
 from insight.language import page_language
 from insight.reports import explorer
 from insight.reports.archive import report_file
@@ -38,6 +39,8 @@ def evidence(request: HttpRequest, task_id: str) -> HttpResponse:
     rows = np.flatnonzero(found)
     page = Paginator(range(len(rows)), TEXTS_A_PAGE).get_page(request.GET.get("page"))
     records = explorer.records_at(index, rows[list(page)])
+    items = [explorer.shown(record, fact.selection if fact else None, filters.cleaned_data) for record in records]
+    said = listed(task, records, request.GET.get("aspect")) if may_act(user_of(request), task) else {}
     context = {
         "task": task,
         "fact": fact and _worded(fact),
@@ -49,7 +52,9 @@ def evidence(request: HttpRequest, task_id: str) -> HttpResponse:
         "keywords": index.contents.keywords,
         "translatable": bool(task.pins.get("providers")),
         "foreign": {record.id for record in records if may_be_foreign(record.text, page_language())},
-        "items": [explorer.shown(record, fact.selection if fact else None, filters.cleaned_data) for record in records],
+        "items": items,
+        "entries": [(item, said.get(item.record.id)) for item in items],
+        "correctable": bool(said),
     }
     options = explorer.options(index, behind, filters.cleaned_data)
     return render(request, "reports/explorer.html", context | CHOICES | options)

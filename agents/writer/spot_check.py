@@ -1,0 +1,134 @@
+"""What chapter 1 says of people's labels: those of earlier studies, and this study's spot check."""
+
+from agents.edits import AspectChange
+from agents.study import EVERYTHING, Study, if_known, shown
+from agents.writer.draft import part, prose, row
+from tools.facts.basis import CHECKED, REVIEWS, SKIPPED, TAUGHT
+from tools.language import Label
+from tools.report.facts import Selection, tagged
+from tools.report.sentences import Sentence, Slot, say, series
+from tools.report.tree import Block, Cell, Paragraph, Table
+
+MOST_ROWS = 12
+SIDES = {
+    "negative": (
+        say("Complaints, as coded and as checked"),
+        say("Complaints at one or two stars, as coded and as checked"),
+    ),
+    "positive": (say("Praise, as coded and as checked"), say("Praise at four or five stars, as coded and as checked")),
+}
+CORRECTED = say(
+    "Every share of reviews that praise or complain of an aspect is corrected with these labels, and its interval "
+    "includes their error. So it differs from the engine's count beside it. A product, period or persona is corrected "
+    "in step with the whole. Counts, rankings, stars at stake, odds and all figures on posts stay as the engine coded."
+)
+UNCORRECTED = say("More than a fifth were skipped, so the rest are no random sample, and no share is corrected.")
+
+
+def carried_over(study: Study) -> list[Block]:
+    carried = study.labels.carried
+    counts = {"passages": f"{carried.passages:,}", "reviews": f"{carried.reviews:,}"}
+    taught = say(
+        "The engine was given people's corrections from earlier studies of this category "
+        "(corrected passages: {passages}; labelled reviews: {reviews}).",
+        **counts,
+    )
+    changes = [_renamed(change) for change in carried.renames if study.has_heir(change.new[0].name)]
+    sentences = [
+        *([taught] if carried.passages or carried.reviews else []),
+        *(
+            [say("Aspects follow what people decided earlier: {list}.", list=series(changes, "comma"))]
+            if changes
+            else []
+        ),
+    ]
+    blocks: list[Block] = [Paragraph(id="scope.carried.text", text=prose(*sentences))] if sentences else []
+    return part("scope.carried", say("Learned from earlier studies"), blocks)
+
+
+def spot_check(study: Study) -> list[Block]:
+    if not (labels := study.basis.spot):
+        return []
+    blocks: list[Block] = [
+        Paragraph(id="scope.check.accuracy", text=prose(*_sample(study), *_accuracy(study)), origin="PIPELINE"),
+        Paragraph(id="scope.check.effect", text=CORRECTED if labels.corrects else UNCORRECTED),
+        *(table for side in SIDES for table in _table(study, side)),
+    ]
+    return part("scope.check", say("Spot check"), blocks)
+
+
+def in_brief(study: Study) -> Slot | None:
+    """For the first screen."""
+    if not (labels := study.basis.spot):
+        return None
+    if not labels.corrects:
+        return say("A spot check of {reviews} measured the engine; see the data scope.", reviews=_size(study, CHECKED))
+    return say(
+        "Shares marked “corrected” allow for what the engine missed or got wrong in a spot check of {reviews}.",
+        reviews=_size(study, CHECKED),
+    )
+
+
+def _renamed(change: AspectChange) -> Sentence:
+    new = Label(en=change.new[0].name, zh=change.new[0].name_zh)
+    if len(change.old) > 1:
+        return say("{old} merged into {new}", old=series(change.old), new=new)
+    return say("{old} renamed {new}", old=change.old[0], new=new)
+
+
+def _size(study: Study, reviews: Selection) -> Slot:
+    return shown(study.fact("count", EVERYTHING, REVIEWS & reviews), "full")
+
+
+def _sample(study: Study) -> list[Slot]:
+    sentences: list[Slot] = [
+        say(
+            "A researcher labelled {reviews}, drawn at random, without seeing the engine's codes.",
+            reviews=_size(study, CHECKED),
+        )
+    ]
+    if study.corpus.count(SKIPPED):
+        sentences.append(say("Skipped, and replaced by the next drawn: {reviews}.", reviews=_size(study, SKIPPED)))
+    if study.corpus.count(TAUGHT):
+        text = say(
+            "Left out of the draw, since earlier labels on them taught the engine: {reviews}.",
+            reviews=_size(study, TAUGHT),
+        )
+        sentences.append(text)
+    return sentences
+
+
+def _accuracy(study: Study) -> list[Slot | None]:
+    opinions = tagged(*(f"{side}:{aspect}" for side in SIDES for aspect in study.shown()))
+    precision, recall = (study.find(method, opinions, CHECKED) for method in ("precision", "recall"))
+    return [
+        precision
+        and say("Precision: {share} of the engine's opinions were confirmed.", share=shown(precision, "interval")),
+        recall and say("Recall: it found {share} of the researcher's.", share=shown(recall, "interval")),
+        say("An opinion is one review's praise of, or complaint about, one of the product's own aspects."),
+    ]
+
+
+def _table(study: Study, side: str) -> list[Block]:
+    band = study.band(side)
+    shares = {aspect: study.fact("share", tagged(f"{side}:{aspect}"), band) for aspect in study.shown()}
+    aspects = sorted((a for a in shares if shares[a].value or shares[a].hits), key=lambda a: -shares[a].value)
+    table = Table(
+        id=f"scope.check.{side}",
+        title=SIDES[side][band != REVIEWS],
+        columns=[say("Aspect"), say("Engine's count"), say("Share"), say("Precision"), say("Recall")],
+        rows=[_row(study, side, aspect) for aspect in aspects[:MOST_ROWS]],
+    )
+    if aspects and shares[aspects[0]].corrected:
+        table.columns[2] = say("Corrected share")
+    return [table] if aspects else []
+
+
+def _row(study: Study, side: str, aspect: str) -> list[Cell]:
+    opinion, band = tagged(f"{side}:{aspect}"), study.band(side)
+    return row(
+        study.name(aspect),
+        shown(study.fact("count", opinion, band), "full"),
+        shown(study.fact("share", opinion, band), "interval"),
+        *(if_known(study.find(method, opinion, CHECKED), "full") for method in ("precision", "recall")),
+    )
