@@ -12,6 +12,11 @@ from agents.llm.messages import Usage
 class Bill:
     yuan: float = 0
     usage: Usage = field(default_factory=Usage)
+    # For the trace:
+    provider: str = ""
+    repeated: bool = False
+    request: object = None
+    reply: object = None
 
 
 class Ledger(Protocol):

@@ -44,13 +44,14 @@ class Line:
 
     def _with_retry(self, name: str, request: Request, on_text: OnText | None, essential: bool) -> Reply:
         window, retried = window_of(self.provider, self.config.concurrency), False
-        attempts = count(1)
+        attempts, repeated = count(1), False
         while True:
             try:
                 with window.slot():
                     if not essential and (earlier := self.failure_so_far()):
                         break
-                    return self._paid(name, request, on_text, in_doubt=retried or self._standing() != "up")
+                    in_doubt = retried or self._standing() != "up"
+                    return self._paid(name, request, on_text, in_doubt=in_doubt, repeated=repeated)
             except AccountError as error:
                 self._note("refused", str(error))
                 raise
@@ -64,18 +65,21 @@ class Line:
                     self._note("down", str(error))
                     raise
                 retried, pause = True, 0
+            repeated = True
             sleep(min(max(pause, PAUSE_SECONDS), LONGEST_PAUSE_SECONDS))
         raise earlier
 
-    def _paid(self, name: str, request: Request, on_text: OnText | None, *, in_doubt: bool) -> Reply:
+    def _paid(self, name: str, request: Request, on_text: OnText | None, *, in_doubt: bool, repeated: bool) -> Reply:
         model, tokens = self.config.model(self.provider.name, request.size), request.input_tokens()
         most = model.usd(Usage(cache_write=tokens, output=request.max_tokens)) * self.yuan_per_usd
         with self.ledger.reserve(f"{name} {model.id}", most) as bill:
+            bill.provider, bill.repeated, bill.request = str(self.provider), repeated, _shown(request)
             try:
                 reply = self._awaited(request, on_text, in_doubt)
             except TimedOutError:
                 bill.yuan = most  # the provider may have finished it, and charged for it
                 raise
+            bill.reply = {"stop": reply.stop, "text": reply.text, "calls": reply.calls}
             counted = min(reply.usage.model_dump().values()) >= 0 and reply.usage.output
             bill.usage = reply.usage if counted else Usage(input=tokens, output=tokens_in(reply.text))
             bill.yuan = model.usd(bill.usage) * self.yuan_per_usd
@@ -108,3 +112,9 @@ class Line:
 
     def _note(self, standing: str, reason: str = "") -> None:
         self.ledger.put(self.provider.fingerprint, {"standing": standing, "reason": reason})
+
+
+def _shown(request: Request) -> dict[str, object]:
+    """The latest turn first, since a trace keeps only the start. Images and signed thinking are left out."""
+    turns = request.model_dump(include={"turns"}, exclude={"turns": {"__all__": {"images", "blocks"}}})["turns"]
+    return {"model": request.model, "turn": turns[-1], "system": request.system, "earlier turns": turns[:-1]}

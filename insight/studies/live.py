@@ -1,10 +1,11 @@
 """The paid sources that have a key, connected to a task's stored replies, shared rate limits and trace."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import partial
 from typing import NamedTuple
 
+from django import db
 from django.conf import settings
 
 from agents.brief import Brief
@@ -12,6 +13,7 @@ from agents.collection import LiveSources
 from agents.plan import Plan
 from insight.environment import Environment
 from insight.studies.reading import salt
+from insight.tracing.spans import open_span, timing
 from insight.workflow.models import Task
 from insight.workflow.paying import Replies, SharedLimiter, charge, yuan_per_usd
 from tools.sources.apify import APIFY_URL, ApifyReviews
@@ -19,6 +21,7 @@ from tools.sources.canopy import CANOPY_URL, Canopy
 from tools.sources.connection import Charge, Connection
 from tools.sources.errors import AccountError
 from tools.sources.plans import PLANS
+from tools.sources.service import Call, tracer
 from tools.sources.tikhub import TIKHUB_URL, TikHub, platforms
 
 VARIABLES = {"Canopy": "CANOPY_API_KEY", "Apify": "APIFY_TOKEN", "TikHub": "TIKHUB_API_KEY"}
@@ -68,7 +71,23 @@ def live_sources(task: Task) -> Iterator[LiveSources]:
         return
     with Connection(Replies(task.pk), SharedLimiter(), partial(_charge, task.pk)) as connection:
         canopy, apify, tikhub = clients(services, connection)
-        yield LiveSources(canopy, apify, platforms(tikhub) if tikhub else None)
+        token = tracer.set(partial(_traced, task.pk))
+        try:
+            yield LiveSources(canopy, apify, platforms(tikhub) if tikhub else None)
+        finally:
+            tracer.reset(token)
+
+
+@contextmanager
+def _traced(task_id: str, call: Call) -> Iterator[None]:
+    with closing(db.connection):
+        row = open_span(task_id, "service", f"{call.provider} {call.route}", provider=call.provider)
+    with closing(db.connection), timing(row):
+        try:
+            yield
+        finally:
+            row.retries = call.retries
+            row.note({"query": call.query, "body": call.body}, call.outcome)
 
 
 def _keys() -> dict[str, str]:

@@ -14,8 +14,9 @@ from django.utils import timezone
 
 from agents.artifacts import Artifact
 from agents.context import ContextPack
+from insight.logs import tracing
 from insight.tracing.models import Span
-from insight.tracing.spans import span
+from insight.tracing.spans import span, step_span
 from insight.workflow.models import Checkpoint, Status, Step, Task, locked, new_id
 
 A = TypeVar("A", bound=Artifact)
@@ -52,7 +53,7 @@ class Run:
         return Checkpoint.objects.get(pk=reference, step__task=self.task).load(kind)
 
     def span(self, kind: str, name: str) -> AbstractContextManager[Span]:
-        return span(self.task.pk, kind, name)
+        return step_span(self.step) if kind == "step" else span(self.task.pk, kind, name)
 
     @contextmanager
     def renewing(self) -> Iterator[None]:
@@ -60,7 +61,8 @@ class Run:
         over = threading.Event()
         threading.Thread(target=self._renew_until, args=[over], daemon=True).start()
         try:
-            yield
+            with tracing(self.task.trace_id):
+                yield
         finally:
             _held.discard(self._lease)
             over.set()

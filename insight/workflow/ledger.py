@@ -42,6 +42,8 @@ class TaskLedger(Replies):
                 usage, row.cost = bill.usage, bill.yuan
                 row.input_tokens = usage.input + usage.cache_write + usage.cache_read
                 row.cached_tokens, row.output_tokens = usage.cache_read, usage.output
+                row.provider, row.retries = bill.provider, int(bill.repeated)
+                row.note(bill.request, bill.reply)
 
     def _reserved(self, name: str, yuan: float) -> Span | None:
         """None while it is only the calls in flight that leave no room: they will cost less than they set aside."""

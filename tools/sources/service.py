@@ -4,6 +4,8 @@ import hashlib
 import json
 import time
 from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, nullcontext
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
@@ -35,6 +37,22 @@ class Provider:
     also_transient: tuple[int, ...] = ()  # beside 408, 429 and 5xx
 
 
+@dataclass
+class Call:
+    """For a trace. It never holds the key, or a reply, which can name people."""
+
+    provider: str
+    route: str
+    query: Query
+    body: object = None
+    retries: int = 0
+    outcome: dict[str, object] = field(default_factory=dict)
+
+
+# Entered around each call, in the thread that makes it.
+tracer: ContextVar[Callable[[Call], AbstractContextManager[object]]] = ContextVar("tracer", default=nullcontext)
+
+
 @dataclass(frozen=True)
 class Service:
     provider: Provider
@@ -50,13 +68,15 @@ class Service:
         stored = self.connection.store.get(request_hash)
         if stored is None:
             started = time.monotonic()
-            reply = self.get(route, query)
-            try:
-                stored = {"reading": read(reply).model_dump(mode="json", exclude_defaults=True)}
-            except SourceError as error:
-                stored = {"error": f"{self.provider.name}, {route}: {error}"}
-            self.connection.store.put(request_hash, stored)
-            self.connection.on_charge(Charge(self.provider.name, route, usd, time.monotonic() - started))
+            with tracer.get()(call := Call(self.provider.name, route, query)):
+                reply = self._call("GET", call)
+                try:
+                    stored = {"reading": read(reply).model_dump(mode="json", exclude_defaults=True)}
+                except SourceError as error:
+                    stored = {"error": f"{self.provider.name}, {route}: {error}"}
+                call.outcome |= stored
+                self.connection.store.put(request_hash, stored)
+                self.connection.on_charge(Charge(self.provider.name, route, usd, time.monotonic() - started))
         if "error" in stored:
             raise SourceError(stored["error"])
         return kind.model_validate(stored["reading"])
@@ -65,20 +85,25 @@ class Service:
         return hashlib.sha256(json.dumps([self.provider.name, route, request], sort_keys=True).encode()).hexdigest()
 
     def get(self, route: str, query: Query | None = None) -> Any:
-        return self._call("GET", route, query or {}, None)
+        with tracer.get()(call := Call(self.provider.name, route, query or {})):
+            return self._call("GET", call)
 
     def post(self, route: str, query: Query, body: object) -> Any:
         """Repeated only when the service cannot have acted on it."""
-        return self._call("POST", route, query, body)
+        with tracer.get()(call := Call(self.provider.name, route, query, body)):
+            return self._call("POST", call)
 
-    def _call(self, method: str, route: str, query: Query, body: object) -> Any:
-        for pause in (*PAUSES, None):
+    def _call(self, method: str, call: Call) -> Any:
+        route = call.route
+        for retries, pause in enumerate((*PAUSES, None)):
+            call.retries = retries
             try:
-                response = self._send(method, route, query, body)
+                response = self._send(method, route, call.query, call.body)
             except httpx.RequestError as error:
                 trouble, asked = f"could not be reached ({type(error).__name__})", 0.0
                 untouched = isinstance(error, httpx.ConnectError | httpx.ConnectTimeout | httpx.PoolTimeout)
             else:
+                call.outcome = {"status": response.status_code, "bytes": len(response.content)}
                 if not self._is_transient(response):
                     return self._body(response, route)
                 trouble, asked = f"answered {response.status_code}", retry_after(response)
