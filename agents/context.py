@@ -72,12 +72,13 @@ class Context:
         self.fallbacks.append(Fallback(agent=self.pack.agent, part=part, cause=cause, code=code, message=str(error)))
 
     def briefing(self, draft: Artifact) -> dict[str, object]:
-        """For a model to reflect on: the market, what the self-check finds in the draft, and what people rejected."""
+        """For a model to reflect on: the market, what the self-check finds in the draft, and what people corrected."""
         market = MARKETPLACES[self.pack.brief.marketplace]
         return {
             "marketplace": {"site": f"amazon.{market.domain}", "language": market.language},
             "problems": [problem.message for problem in self.check(self, draft)],
             "rejections": self.pack.rejections,
+            **self.pack.recalled.for_a_model(),
         }
 
     def require_sound(self, artifact: Artifact) -> None:

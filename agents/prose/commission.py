@@ -157,6 +157,8 @@ class Commission:
 def one_round(context: Context, commissions: Sequence[Commission], others: Sequence[Ask[Any]] = ()) -> list[Any]:
     """Asks, side by side, for all that still waits. Returns the answers to the `others`."""
     waiting = [commission for commission in commissions if commission.passages and commission.waiting]
+    for commission in waiting:
+        commission.notes |= context.pack.recalled.for_a_model()
     answers = context.models.ask_all([*(commission.ask() for commission in waiting), *others])
     for commission, answer in zip(waiting, answers, strict=False):
         commission.take(answer)

@@ -1,9 +1,13 @@
 """Puts the chapters in order, and gathers the facts that they show."""
 
+from collections.abc import Sequence
+
 from agents.cross_analysis.personas import members
+from agents.recalled import EarlierStudy
 from agents.writer.alignment import alignment
 from agents.writer.culture import outer_circle
 from agents.writer.draft import Draft
+from agents.writer.earlier import earlier_studies
 from agents.writer.experience import core_circle
 from agents.writer.findings import Finding, choose_findings, finding_card
 from agents.writer.limitations import limitations
@@ -17,15 +21,15 @@ from tools.language import Label
 from tools.marketplaces import MARKETPLACES
 from tools.report.facts import Selection
 from tools.report.sentences import Figure, Slot, leaves, say
-from tools.report.tree import Claim, Report, Section
+from tools.report.tree import Block, Claim, Report, Section
 
 
-def compose(draft: Draft) -> Report:
+def compose(draft: Draft, earlier: Sequence[EarlierStudy] = ()) -> Report:
     brief, findings, verdict = draft.brief, choose_findings(draft), decide(draft)
     chapters = []
     for write in (
         data_scope,
-        _circles,
+        lambda draft: _circles(draft, earlier_studies(draft, earlier, findings)),
         lambda draft: personas_chapter(draft, findings),
         purchase_logic,
         lambda draft: _key_findings(draft, findings, verdict),
@@ -50,8 +54,8 @@ def compose(draft: Draft) -> Report:
     return report
 
 
-def _circles(draft: Draft) -> Section:
-    blocks = [*core_circle(draft), *middle_circle(draft), *outer_circle(draft), *alignment(draft)]
+def _circles(draft: Draft, earlier: list[Block]) -> Section:
+    blocks = [*core_circle(draft), *middle_circle(draft), *outer_circle(draft, earlier), *alignment(draft)]
     return Section(id="circles", title=say("Three circles"), blocks=blocks)
 
 

@@ -21,7 +21,7 @@ from tools.report.tree import Block, Bullets, Paragraph, Table
 MOST_NARRATIVES = 6
 
 
-def outer_circle(draft: Draft) -> list[Block]:
+def outer_circle(draft: Draft, earlier: list[Block]) -> list[Block]:
     told = list(narratives(draft).values())[:MOST_NARRATIVES]
     blocks: list[Block] = [Paragraph(id="outer.missing", text=say("Too few texts say why the product was bought."))]
     if told:
@@ -30,7 +30,7 @@ def outer_circle(draft: Draft) -> list[Block]:
             story = story_of(selection)
             blocks += draft.quotes(f"outer.{story.id}", tagged(_commonest(draft, selection)[0]), 2, None, story.story)
         blocks += _shifts(draft, told)
-    blocks += [*_appeals(draft), *debates(draft)]
+    blocks += [*_appeals(draft), *debates(draft), *earlier]
     notes: list[Block] = [
         Bullets(id="outer.background.notes", items=[*_notes()[draft.brief.marketplace]]),
         Paragraph(

@@ -13,12 +13,12 @@ Access = Literal["read", "act"]
 
 
 def tasks_for(user: User, access: Access) -> QuerySet[Task]:
-    """Researchers have every task and PMs their own. A delivered task can also be read by its readers."""
+    """Researchers have every task and PMs their own. Readers have a delivered task, until it is withdrawn."""
     if user.oversees:
         return Task.objects.all()
     allowed = Q(owner=user) if user.starts_tasks else Q(pk__in=[])
     if access == "read":
-        allowed |= Q(state=DELIVERED, pk__in=user.readable_tasks.values("pk"))
+        allowed |= Q(state=DELIVERED, withdrawn=None, pk__in=user.readable_tasks.values("pk"))
     return Task.objects.filter(allowed)
 
 

@@ -3,39 +3,38 @@
 from collections.abc import Sequence
 
 import numpy as np
-from django.conf import settings
-from django.db import connection, transaction
 from django.db.models import QuerySet
-from numpy.typing import NDArray
-from pgvector.django import CosineDistance
 
 from insight.memory.models import Entry
-from insight.workflow.models import Task
-from tools.analysis import embed
+from insight.memory.rules import may_enter_knowledge
+from insight.memory.vectors import nearest
+from insight.workflow.models import DELIVERED, Task, locked
+from tools.analysis.encoder import embed, unit
+from tools.language import Label
 
 
-def knowledge_add(task: Task, notes: Sequence[tuple[str, str]]) -> int:
-    """Call it after the sign-off, with each note's kind and text. Only a task that scored well enters."""
-    if not notes or task.score is None or task.score < settings.THRESHOLDS.score:
+def knowledge_add(task: Task, subject: Label, entries: Sequence[Entry]) -> int:
+    """Replaces the task's entries with these unsaved ones, if the rules let it in. Returns how many entered."""
+    if not entries or not may_enter_knowledge(task):
         return 0
-    vectors = embed([text for _, text in notes])
-    entries = [Entry(task=task, kind=k, text=text, vector=v) for (k, text), v in zip(notes, vectors, strict=True)]
-    with transaction.atomic():
+    texts = [Label(en=f"{subject.en}: {entry.text}", zh=f"{subject.zh}: {entry.text_zh}") for entry in entries]
+    for entry, vector in zip(entries, meanings(texts), strict=True):
+        entry.task, entry.vector = task, vector
+    with locked(task.pk) as current:
         task.knowledge.all().delete()
-        return len(Entry.objects.bulk_create(entries))
+        return len(Entry.objects.bulk_create(entries)) if may_enter_knowledge(current) else 0
 
 
-def knowledge_search(query: str, *, among: QuerySet[Task], limit: int = 10) -> list[Entry]:
-    entries = Entry.objects.filter(task__in=among).select_related("task")
-    if not entries.exists():
-        return []
-    vector = embed([query])[0]
-    if connection.vendor == "postgresql":
-        return list(entries.order_by(CosineDistance("vector", vector))[:limit])
-    return _nearest(list(entries), vector, limit)
+def knowledge_search(query: str, *, among: QuerySet[Task], limit: int = 10) -> list[tuple[float, Entry]]:
+    """Nearest first, each with its cosine. `among` is what the asker may read."""
+    return nearest(entries_of(among), embed([query])[0], limit)
 
 
-def _nearest(entries: list[Entry], vector: NDArray[np.float32], limit: int) -> list[Entry]:
-    matrix = np.array([entry.vector for entry in entries])
-    cosines = matrix @ vector / np.linalg.norm(matrix, axis=1)
-    return [entries[at] for at in np.argsort(-cosines, kind="stable")[:limit]]
+def entries_of(tasks: QuerySet[Task]) -> QuerySet[Entry]:
+    """Entries are written by a task's last step, and count once that has finished."""
+    return Entry.objects.filter(task__in=tasks.filter(state=DELIVERED))
+
+
+def meanings(texts: Sequence[Label]) -> np.ndarray:
+    """Halfway between each text's two wordings, so that a query in either language comes near."""
+    return unit(embed([text.en for text in texts]) + embed([text.zh for text in texts]))

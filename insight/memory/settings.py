@@ -1,1 +1,1 @@
-CHORES: dict[str, float] = {}
+CHORES: dict[str, float] = {"insight.memory.working.forget_expired": 600}

@@ -2,7 +2,11 @@
 
 from typing import TypeVar
 
-from django.core.cache import cache
+from django.conf import settings
+from django.core.cache import cache, caches
+from django.core.cache.backends.db import DatabaseCache
+from django.db import connection
+from django.utils import timezone
 from pydantic import BaseModel
 
 M = TypeVar("M", bound=BaseModel)
@@ -20,3 +24,11 @@ def remember(key: str, value: BaseModel) -> None:
 def recall(kind: type[M], key: str) -> M | None:
     data = cache.get(f"{kind.__name__}:{key}")
     return None if data is None else kind.model_validate_json(data)
+
+
+def forget_expired() -> None:
+    """Redis does this itself. The database cache deletes an expired row only if it is read, or the table is full."""
+    if isinstance(caches["default"], DatabaseCache):
+        table, now = settings.CACHES["default"]["LOCATION"], connection.ops.adapt_datetimefield_value(timezone.now())
+        with connection.cursor() as cursor:
+            cursor.execute(f"DELETE FROM {table} WHERE expires < %s", [now])

@@ -9,19 +9,19 @@ from django.urls import reverse
 from agents.artifacts import Artifact, Scope
 from agents.runner import Outcome
 from agents.writer import Manuscript
-from insight.memory.knowledge import knowledge_add
+from insight.memory.studies import study_remember
 from insight.reports.archive import archive_write
 from insight.reports.delivery.links import report_share
 from insight.reports.delivery.tokens import public
 from insight.reports.exports import Export
 from insight.reports.models import IndexRequest
 from insight.reports.recipients import recipients_checked
+from insight.studies.gates.lessons import lessons_draw
 from insight.studies.models import Persona
 from insight.studies.reporting import Page
-from insight.studies.workspace import brief_of, evidence_by_id
+from insight.studies.workspace import brief_of, edits_of, evidence_by_id, settled_brief
 from insight.workflow.lease import Run
 from insight.workflow.models import Task
-from tools.report.tree import Report
 from tools.report.wording import Wording
 
 
@@ -47,7 +47,8 @@ def archive(run: Run) -> Outcome[Archive]:
     with transaction.atomic():
         task.personas.all().delete()
         Persona.objects.bulk_create(personas)
-    entries = 0 if task.input.get("sample") else knowledge_add(task, _notes(task, report))
+    entries = study_remember(task, settled_brief(task), report, task.artifact(Scope), edits_of(task).hidden_aspects)
+    lessons_draw(task)
     _share(task)
     IndexRequest.objects.get_or_create(task=task)
     return Outcome(Archive(knowledge_entries=entries), [], [])
@@ -64,13 +65,3 @@ def _public_explorer(task: Task) -> str:
     """Without a public address the link is relative, and the page hides it when opened as a file."""
     path = reverse("evidence", args=[task.pk])
     return public(path) or path
-
-
-def _notes(task: Task, report: Report) -> list[tuple[str, str]]:
-    text = Wording(report.facts, "en", report.currency).text
-    notes = [
-        *(("finding", text(finding.text)) for finding in report.findings),
-        *(("persona", text(persona.text)) for persona in report.personas),
-        ("aspects", ", ".join(aspect.name for aspect in task.artifact(Scope).aspects)),
-    ]
-    return [(kind, f"{task.title}: {note}") for kind, note in notes]

@@ -21,6 +21,7 @@ from agents.study import Study
 from insight.labels.packs import add_labels
 from insight.levers.packs import add_levers
 from insight.memory.packs import add_recalled
+from insight.memory.rules import require_schema
 from insight.studies.evidence import evidence_in, evidence_store, load_evidence, records_in
 from insight.studies.intake import uploaded_records
 from insight.studies.live import live_sources
@@ -97,11 +98,14 @@ def perform(
     pack = pack_of(task, agent)
     pack.rejections = [d.reason for d in decisions(task, gate).filter(approved=False) if "chapter" not in d.changes]
     pack.feedback, pack.prompt_version = feedback or Feedback(), agent.prompt_version if gateway else None
-    for add in (add_levers, add_recalled, add_labels):
-        add(task, pack)
+    add_levers(task, pack)
+    add_recalled(task, pack, gate if agent.improve else "")
+    add_labels(task, pack)
     run.keep_pack(pack)
     with run.span("agent", agent.name):
-        return run_agent(agent, Context(pack, StudyWorkspace(run), gateway), check)
+        outcome = run_agent(agent, Context(pack, StudyWorkspace(run), gateway), check)
+    require_schema(outcome.artifact)
+    return outcome
 
 
 def pack_of(task: Task, agent: Agent[Any]) -> ContextPack:

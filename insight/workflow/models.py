@@ -10,6 +10,7 @@ from django.db import models, transaction
 from django.dispatch import Signal
 from django.utils import timezone
 from django.utils.module_loading import import_string
+from django.utils.translation import gettext as _
 
 from agents.artifacts import Artifact
 from insight.workflow.declaration import CANCELLED, DELIVERED, ESCALATED, QUEUED, Workflow
@@ -74,7 +75,7 @@ class Task(models.Model):
 
     @property
     def state_label(self) -> str:
-        return str(self.workflow.states[self.state])
+        return _("Withdrawn") if self.withdrawn else str(self.workflow.states[self.state])
 
     @property
     def halted(self) -> bool:

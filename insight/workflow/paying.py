@@ -7,20 +7,17 @@ import json
 import time
 from contextlib import closing
 from dataclasses import dataclass
-from datetime import timedelta
 from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.db import connection, transaction
-from django.utils import timezone
 
 from insight.accounts.quotas import spend_of
+from insight.memory.rules import past_keeping
 from insight.tracing.spans import cost_of, record_cost
 from insight.workflow.models import PaidReply, RateLimit, Task
 from tools.errors import InsightError
 from tools.sources.plans import YUAN_PER_USD
-
-REPLIES_KEPT = timedelta(hours=24)  # after their task has ended
 
 
 class Room(NamedTuple):
@@ -53,7 +50,7 @@ class Replies:
 
 
 def expire_replies() -> None:
-    PaidReply.objects.filter(task__ended__lt=timezone.now() - REPLIES_KEPT).delete()
+    PaidReply.objects.filter(task__in=past_keeping()).delete()
 
 
 def yuan_per_usd() -> float:

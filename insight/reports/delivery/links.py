@@ -1,6 +1,7 @@
 """Sharing a report, and taking it back. The caller has checked that the user may act on the task."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 
 from django.conf import settings
@@ -20,7 +21,7 @@ MOST_REQUESTS = 20  # to renew one copied link
 def report_share(task: Task, recipients: str | Iterable[str], *, user: User) -> list[Link]:
     """The new links. Whoever already has a working one, or waits for one, is not sent another."""
     addresses = recipients_checked(recipients)
-    with locked(task.pk):
+    with _shareable(task):
         served = {link.address for link in task.links.all() if link.works or link.standing == Standing.HELD}
         links = [task.links.create(address=address, shared_by=user) for address in addresses if address not in served]
         for link in links:
@@ -36,7 +37,8 @@ def report_share(task: Task, recipients: str | Iterable[str], *, user: User) -> 
 
 def link_to_copy(task: Task, *, user: User) -> Link:
     link = Link(task=task, shared_by=user)
-    _open(link)
+    with _shareable(task):
+        _open(link)
     return link
 
 
@@ -94,6 +96,14 @@ def link_renew(link: Link, *, user: User) -> None:
             raise InsightError(_("Only an expired link with an address can be renewed."))
         link_revoke(link)
         report_share(task, [link.address], user=user)
+
+
+@contextmanager
+def _shareable(task: Task) -> Iterator[None]:
+    with locked(task.pk) as current:
+        if current.withdrawn:
+            raise InsightError(_("This report was withdrawn, so it cannot be shared. Run the study again."))
+        yield
 
 
 def _expired_copy(link: Link, address: str) -> Link:

@@ -24,7 +24,7 @@ class Search(forms.Form):
 
 
 def readable(user: User) -> QuerySet[ArchivedReport]:
-    reports = ArchivedReport.objects.filter(task__in=tasks_for(user, "read").filter(state=DELIVERED))
+    reports = ArchivedReport.objects.filter(task__in=tasks_for(user, "read").filter(state=DELIVERED, withdrawn=None))
     return reports.order_by("-created")
 
 

@@ -29,7 +29,7 @@ def panel_context(request: HttpRequest, task: Task) -> dict[str, Any]:
     shared = task.links.select_related("decided_by")
     return {
         "task": task,
-        "delivered": task.state == DELIVERED,
+        "delivered": task.state == DELIVERED and not task.withdrawn,
         "links": [(link, letters.get(link.pk), _address(request, link)) for link in shared],
         "notices": [m for m in sent if m.topic != Topic.REPORT and m.error and m.status != Sending.NEEDLESS],
         "under_way": any(message.under_way for message in sent),

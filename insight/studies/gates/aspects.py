@@ -12,7 +12,7 @@ from agents.cross_analysis.overview import AspectTally
 from agents.edits import AspectChange, Edits
 from agents.recoding import changed, name_key
 from agents.terms import plain
-from insight.studies.gates.settlement import ChangeError, Typed, require_known
+from insight.studies.gates.settlement import ChangeError, Typed, instead_of, require_known
 from tools.language import Label
 from tools.records import Aspect
 from tools.report.sentences import Sentence, say, series
@@ -116,7 +116,12 @@ def _worded(change: AspectChange, known: Mapping[str, Aspect]) -> Sentence:
     if len(change.old) > 1:
         return say("Merged the aspects {old} into {new}.", old=old, new=new)
     was, now = known[change.old[0]], change.new[0]
-    return say("Renamed the aspect {old} to {new}.", old=_both_names(was), new=_both_names(now))
+    renamed = say("Renamed the aspect {old} to {new}.", old=_both_names(was), new=_both_names(now))
+    if was.definition == now.definition:
+        return renamed
+    defined = instead_of(say("Defined {name} as: {words}", name=_label(now), words=now.definition), was.definition)
+    both = say("{first} {second}", first=renamed, second=defined)
+    return defined if _label(was) == _label(now) else both
 
 
 def _both_names(aspect: Aspect) -> str:

@@ -12,13 +12,13 @@ from agents.cross_analysis.personas import Persona, as_edited, can_bound, draft_
 from agents.edits import Edits, Signs
 from insight.language import worded
 from insight.studies.gates.aspects import AspectEdit, hiding, listed, revising
-from insight.studies.gates.settlement import ChangeError, Settlement, Typed, require_known, stored
+from insight.studies.gates.settlement import ChangeError, Settlement, Typed, instead_of, require_known, stored
 from insight.studies.workspace import edits_of, study_of
 from insight.workflow.models import Task
 from tools import facets
 from tools.facts.tags import family_of, value_of
 from tools.language import Label
-from tools.report.sentences import Sentence, Series, say, series
+from tools.report.sentences import Sentence, Slot, say, series
 
 MOST_SIGNS, MOST_RULES, MOST_ASPECT_EDITS = 12, 4, 40
 Line = Annotated[str, StringConstraints(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f]*$")]
@@ -95,17 +95,18 @@ class _Editor:
         if not signs:
             self.edits.persona_signs[key] = signs = Signs(include=include, exclude=exclude)
             if set(include) != set(was.include):
-                yield say("“{name}” now includes {signs}.", name=name, signs=_labels(include))
+                line = say("“{name}” now includes {signs}.", name=name, signs=_labels(include))
+                yield instead_of(line, _labels(was.include))
             if set(exclude) != set(was.exclude):
-                yield say(
-                    "“{name}” now excludes {signs}.", name=name, signs=_labels(exclude) if exclude else say("none")
-                )
+                line = say("“{name}” now excludes {signs}.", name=name, signs=_labels(exclude))
+                yield instead_of(line, _labels(was.exclude))
         if typed.name and typed.name != worded(name):
             self.edits.persona_names[key], self.edits.persona_signs[key] = typed.name, signs
             yield say("Renamed the persona “{old}” to “{new}”.", old=name, new=typed.name)
         if typed.rules is not None and typed.rules != [*map(worded, persona.rules)]:
             self.edits.persona_rules[key], self.edits.persona_signs[key] = typed.rules, signs
-            yield say("Set the rules of “{name}” to: {rules}", name=name, rules=" / ".join(typed.rules) or say("none"))
+            line = say("Set the rules of “{name}” to: {rules}", name=name, rules=" / ".join(typed.rules) or say("none"))
+            yield instead_of(line, " / ".join(map(worded, persona.rules)) or say("none"))
         if typed.dropped and key not in self.earlier.dropped_personas:
             self.edits.dropped_personas.append(key)
             yield say("Dropped the persona “{name}”.", name=name)
@@ -152,8 +153,8 @@ def _card(drafted: Persona, edits: Edits) -> dict[str, Any]:
     }
 
 
-def _labels(tags: list[str]) -> Series:
-    return series([*map(_label, tags)], "or")
+def _labels(tags: list[str]) -> Slot:
+    return series([*map(_label, tags)], "or") if tags else say("none")
 
 
 def _label(tag: str) -> Label:

@@ -9,12 +9,13 @@ from pydantic import Field, StringConstraints, field_validator
 from agents.collection import AmazonKeywords, Reviews, SocialTerms
 from agents.plan import Choices, Plan, make_plan
 from insight.language import worded
-from insight.studies.gates.settlement import ChangeError, Settlement, Typed, require_known
+from insight.studies.gates.settlement import ChangeError, Settlement, Typed, instead_of, require_known
 from insight.studies.live import price_of
 from insight.studies.steps import plan_of
 from insight.studies.workspace import choices_of
 from insight.workflow.models import Task
 from tools.keywords.idioms import Platform
+from tools.records import Product
 from tools.report.citations import platform_name, shortened
 from tools.report.sentences import Sentence, Series, say, series
 from tools.sources.plans import PLANS
@@ -84,7 +85,8 @@ def settlement(task: Task, changes: ScopeChanges) -> Settlement:
     before, choices = plan_of(task), _chosen(task, changes)
     if changes.category:  # What was edited for the broad category goes, but for facts about products.
         stored = Choices(category=changes.category, facts=choices.facts).model_dump(mode="json", exclude_defaults=True)
-        return Settlement(stored, sends_back=_("Narrowed to “%(category)s”.") % {"category": changes.category})
+        line = say("Changed the category from “{old}” to “{new}”.", old=task.title, new=changes.category)
+        return Settlement(stored, [line], sends_back=_("Narrowed to “%(category)s”.") % {"category": changes.category})
     after = plan_with(task, changes)
     _check(task, changes, after)
     lines = [*_searching(before, after), *_filtering(before, after), *_pooling(before, after)]
@@ -127,12 +129,16 @@ def _searching(before: Plan, after: Plan) -> Iterator[Sentence]:
         yield say("Removed the keywords {words}.", words=removed)
     for platform, terms in ((name, own) for name, own in after.terms.items() if own != before.terms[name]):
         if terms:
-            yield say("Searches {platform} for {words}.", platform=platform_name(platform), words=series(terms))
+            line = say("Searches {platform} for {words}.", platform=platform_name(platform), words=series(terms))
+            yield instead_of(line, _beyond(before.terms[platform], ()) or say("none"))
         else:
             yield say("Left out {names}.", names=platform_name(platform))
     if after.depth != before.depth:
-        size = Sentence(template=PLANS[after.depth].name) if after.depth in PLANS else say("none")
-        yield say("Set the collection to: {size}.", size=size)
+        yield instead_of(say("Set the collection to: {size}.", size=_size(after)), _size(before))
+
+
+def _size(plan: Plan) -> Sentence:
+    return Sentence(template=PLANS[plan.depth].name) if plan.depth in PLANS else say("none")
 
 
 def _filtering(before: Plan, after: Plan) -> Iterator[Sentence]:
@@ -151,8 +157,14 @@ def _pooling(before: Plan, after: Plan) -> Iterator[Sentence]:
         yield say("Left out {names}.", names=series(out))
     if added := [names[key] for key in now if key not in was]:
         yield say("Included {names}.", names=series(added))
-    if edited := [names[each.product.id] for each in after.pool if each.product != known[each.product.id]]:
-        yield say("Edited the facts of {names}.", names=series(edited))
+    for product in (each.product for each in after.pool if each.product != known[each.product.id]):
+        yield say("Edited {name}: {changes}.", name=names[product.id], changes=_facts(known[product.id], product))
+
+
+def _facts(before: Product, after: Product) -> Series:
+    changed = [(name, old, new) for name, old in before if old != (new := getattr(after, name))]
+    stated = [["–" if each is None else str(each) for each in change] for change in changed]
+    return series([f"{name} {old} → {new}" for name, old, new in stated], "comma")
 
 
 def _beyond(these: Sequence[object], those: Sequence[object]) -> Series | None:

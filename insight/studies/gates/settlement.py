@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict
 
 from agents.edits import Edits
 from tools.errors import InsightError
-from tools.report.sentences import Sentence
+from tools.report.sentences import Sentence, Slot, say
 
 
 class Typed(BaseModel):
@@ -36,6 +36,11 @@ class Settlement:
 def stored(edits: Edits) -> dict[str, Any]:
     """Only the fields in use, but each of them whole: a slot's type shows in its defaults."""
     return {name: value for name, value in edits.model_dump(mode="json").items() if value}
+
+
+def instead_of(line: Sentence, old: Slot | str) -> Sentence:
+    """A line of the log that also keeps what the change replaced."""
+    return say("{change} (Before: {old})", change=line, old=old)
 
 
 def require_known(given: Iterable[Any], known: Collection[Any], where: str = "") -> None:

@@ -55,7 +55,7 @@ def test_a_good_study_enters_the_knowledge_base_only_once_signed_off(start, few_
     scoring(4.0)
     unsigned, signed = start(few_reviews, gates=GATES[:-1]), start(few_reviews, gates=GATES)
     assert (unsigned.state, unsigned.knowledge.exists()) == ("final_review", False)
-    assert {entry.task for entry in knowledge_search("电热水壶", among=Task.objects.all())} == {signed}
+    assert {entry.task for _, entry in knowledge_search("电热水壶", among=Task.objects.all())} == {signed}
     assert knowledge_search("kettle", among=Task.objects.exclude(pk=signed.pk)) == []
 
 
