@@ -2,7 +2,7 @@
 
 import datetime
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from tools.language import Language
 
@@ -10,17 +10,17 @@ from tools.language import Language
 class Thresholds(BaseModel):
     """What a full study should reach. A shortfall is named in the report; it never filters evidence."""
 
-    reviews: int = 50
-    posts: int = 100
-    platforms: int = 3
-    transcript_rate: float = 0.8
-    recent_months: int = 12
-    aspects: int = 5
-    fused_signals: int = 3
-    personas: int = 2
-    confident_findings: int = 3
-    score: float = 4.0
-    citations_per_finding: int = 3
+    reviews: int = Field(default=50, ge=0, le=100_000)
+    posts: int = Field(default=100, ge=0, le=100_000)
+    platforms: int = Field(default=3, ge=0, le=20)
+    transcript_rate: float = Field(default=0.8, ge=0, le=1)
+    recent_months: int = Field(default=12, ge=1, le=1200)
+    aspects: int = Field(default=5, ge=0, le=100)
+    fused_signals: int = Field(default=3, ge=0, le=100)
+    personas: int = Field(default=2, ge=0, le=20)
+    confident_findings: int = Field(default=3, ge=0, le=100)
+    score: float = Field(default=4.0, ge=0, le=5)
+    citations_per_finding: int = Field(default=3, ge=0, le=20)
 
 
 class Brief(BaseModel):

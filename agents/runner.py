@@ -6,6 +6,7 @@ from typing import Generic
 
 from agents.artifacts import Artifact, Problem
 from agents.context import A, Context
+from agents.levers import applying
 from agents.llm import ModelError
 from agents.prompts import prompt
 from tools.errors import InsightError
@@ -39,7 +40,11 @@ class Outcome(Generic[A]):
 
 
 def run_agent(agent: Agent[A], context: Context, check: Callable[[Context, A], list[Problem]]) -> Outcome[A]:
-    context = replace(context, check=check)
+    with applying(context.pack.levers):
+        return _run(agent, replace(context, check=check))
+
+
+def _run(agent: Agent[A], context: Context) -> Outcome[A]:
     draft = agent.draft(context)
     if agent.improve and context.gateway:
         try:

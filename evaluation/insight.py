@@ -9,6 +9,7 @@ from agents.study import FEWEST_VOICES, Study
 from agents.writer import Manuscript
 from evaluation.audit import audit, fault
 from evaluation.collection import too_few
+from evaluation.forbidden import forbidden_left
 from evaluation.personas import check_persona
 from tools.report.sentences import say
 from tools.report.tree import Quotes, Report, Section, walk
@@ -41,6 +42,7 @@ def check_manuscript(context: Context, manuscript: Manuscript) -> list[Problem]:
     if (chapters := [chapter.id for chapter in report.chapters]) != CHAPTERS:
         problems.append(fault("chapters", f"The chapters are {chapters}, not {CHAPTERS}."))
     problems += _citations(report, study.brief.thresholds.citations_per_finding)
+    problems += forbidden_left(context.pack.levers, report)
     return problems + [problem for persona in report.personas for problem in check_persona(study, report, persona)]
 
 

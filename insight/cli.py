@@ -10,7 +10,7 @@ from pathlib import Path
 
 from tools.errors import InsightError
 
-NEED_THE_STORES = ("serve", "run", "resume")
+NEED_THE_STORES = ("serve", "run", "resume", "regress")
 DJANGO_COMMANDS = "Django's own commands work too, such as migrate, changepassword and shell."
 
 
@@ -50,6 +50,7 @@ def _parser() -> tuple[ArgumentParser, list[str]]:
         ("resume", _resume, "go on with a study that was interrupted, escalated or left at a gate"),
         ("preview", _preview, "how a file is read: one record a line"),
         ("analyze", _analyze, "aspect sentiment alone: one record a line, with its mentions"),
+        ("regress", _regress, "replay the eval set on two versions of the levers; exits 1 on a regression"),
         ("doctor", lambda command: None, "check the settings, the stores, the model files and each key"),
     ):
         declare(commands.add_parser(name, help=summary, description=summary))
@@ -103,6 +104,12 @@ def _study(command: ArgumentParser) -> None:
     command.add_argument("--yes", action="store_true", help="approve the gates")
     command.add_argument("--out", required=True, type=Path, metavar="DIR", help="for the report and its evidence")
     _reading(command)
+
+
+def _regress(command: ArgumentParser) -> None:
+    command.add_argument("--baseline", type=int, metavar="VERSION", help="default: the last clean run; 0 is as shipped")
+    command.add_argument("--candidate", type=int, metavar="VERSION", help="default: today's")
+    command.add_argument("--no-models", action="store_true", help="send nothing to Claude or Qwen, and pay nothing")
 
 
 def _preview(command: ArgumentParser) -> None:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
+from agents.levers import in_force
 from agents.prose.placeholders import PLACEHOLDER, ids_in
 from tools.language import Label, Language, gettext_noop
 
@@ -71,6 +72,7 @@ def check(text: str, ids: Collection[str], grounds: Grounds, longest: int = 700)
     own = _own_words(text, grounds.names)
     return [
         *check_locks(text, ids, grounds.names),
+        *([Reason("forbidden", term)] if (term := in_force().forbidden_in(text)) else []),
         *_found(own, "amount", "direction", "filler"),
         *_language(own, grounds.language),
         *(_names(own, grounds, grounds.texts) if grounds.texts is not None else ()),

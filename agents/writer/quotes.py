@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from agents.levers import in_force
 from tools import analysis
 from tools.facts import Corpus
 from tools.facts.phrases import HAS_UNSPACED
@@ -52,10 +53,16 @@ class Quoter:
     def _ranked(self, selection: Selection, side: Polarity | None) -> list[tuple[float, Evidence, Passage]]:
         best = []
         for record in self.corpus.matching(selection)[:CONSIDERED]:
-            if record.id not in self._used and (passages := self.corpus.passages(selection, record)):
+            if record.id not in self._used and (passages := self._quotable(selection, record)):
                 scored = [(_fitness(record, passage, side), record, _clause(record, passage)) for passage in passages]
                 best.append(max(scored, key=lambda candidate: candidate[0]))
         return sorted(best, key=lambda candidate: -candidate[0])
+
+    def _quotable(self, selection: Selection, record: Evidence) -> list[Passage]:
+        passages, levers = self.corpus.passages(selection, record), in_force()
+        if not levers.forbidden:
+            return list(passages)
+        return [p for p in passages if not levers.forbidden_in(_sentence(record, _clause(record, p)).within(record))]
 
 
 def _fitness(record: Evidence, passage: Passage, side: Polarity | None) -> float:

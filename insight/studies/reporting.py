@@ -15,6 +15,7 @@ from agents.prose.disclosure import disclose
 from agents.runner import Outcome
 from agents.writer import EDITOR, WRITER, Manuscript
 from evaluation.audit import audit
+from evaluation.forbidden import GUARDED_WRITER
 from evaluation.insight import check_cross_analysis, check_manuscript
 from evaluation.rendering import check_rendering
 from insight.reports.page import render_html
@@ -49,7 +50,7 @@ def cross_analysis(run: Run) -> Outcome[CrossAnalysis]:
 def writing(run: Run) -> Outcome[Manuscript]:
     if kept := kept_round(run.task):
         return Outcome(run.artifact(Manuscript, str(kept.manuscript)), [], [])
-    outcome = perform(run, WRITER, check_manuscript, gate="final_gate", feedback=feedback_of(run.task))
+    outcome = perform(run, GUARDED_WRITER, check_manuscript, gate="final_gate", feedback=feedback_of(run.task))
     if any(fallback.part == WRITER.part for fallback in outcome.artifact.fallbacks):
         _disclose_late(run.task, outcome.artifact)
     return outcome

@@ -18,13 +18,14 @@ from agents.plan import Plan
 from insight.accounts.models import User, locked_user
 from insight.accounts.permissions import tasks_for
 from insight.accounts.quotas import quota_check
+from insight.levers.packs import levers_for
 from insight.studies.live import can_collect, configured_services
 from insight.studies.models import Content, Upload
 from insight.studies.photos import photo_save
 from insight.workflow.declaration import Verdict
 from insight.workflow.engine import advance
 from insight.workflow.gateway import model_pins
-from insight.workflow.models import Task, locked
+from insight.workflow.models import Task, locked, new_id
 from insight.workflow.paying import expire_replies
 from insight.workflow.services import gate_decide, open_gate, task_roll_back
 from tools.analysis.models import REPOSITORY
@@ -114,16 +115,24 @@ def study_start(
     if brief.photo and not models:
         raise InsightError(_("Only a language model can read a photo. Set its key, or give just the category's name."))
     expire_replies()  # an installation that only ever runs commands has no sweeper
+    levers = levers_for(task_id := new_id())
+    brief = brief.model_copy(update={"thresholds": levers.over(brief.thresholds)})
     with locked_user(owner.pk) as current:
         if Upload.objects.filter(pk__in=[upload.pk for upload in uploads]).exclude(task=None).exists():
             raise InsightError(_("These files have already started a study. Find it in your list."))
         quota_check(current, pays=bool(services or models))
         task = Task.objects.create(
+            id=task_id,
             workflow_name="study",
             title=brief.category or _("A product photo"),
             owner=owner,
             input={"brief": brief.model_dump(mode="json"), "services": services, "depth": depth, **notes},
-            pins={"version": version("consumer-insight"), "encoder": REPOSITORY, **models},
+            pins={
+                "version": version("consumer-insight"),
+                "encoder": REPOSITORY,
+                "levers": levers.model_dump(),
+                **models,
+            },
             automatic_gates=list(automatic_gates),
         )
         task.uploads.add(*uploads)

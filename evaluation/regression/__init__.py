@@ -1,0 +1,1 @@
+"""Running steps again, outside any task, and comparing two versions on the eval set."""
