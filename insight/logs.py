@@ -73,7 +73,7 @@ def without_secrets(text: str) -> str:
 def _secrets() -> list[str]:
     given = settings.ENVIRONMENT
     values = [*vars(given).values(), *vars(settings.DELIVERY).values()]
-    found = [value.get_secret_value().strip() for value in values if isinstance(value, SecretStr)]
+    found: list[object] = [value.get_secret_value().strip() for value in values if isinstance(value, SecretStr)]
     found += [urlsplit(url).password for url in (given.database_url, given.redis_url) if url]
     found += [value for name, value in settings.DELIVERY.mail_options.items() if re.search("KEY|TOKEN|SECRET", name)]
     return [each for each in (*found, settings.SECRET_KEY) if isinstance(each, str) and len(each) >= SHORTEST_SECRET]

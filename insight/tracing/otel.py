@@ -18,7 +18,7 @@ from insight.tracing.models import CALLS, Span
 BATCH, MOST_BATCHES = 500, 10
 TIMEOUT = 5  # seconds for a batch
 OLDEST = timedelta(days=7)
-TURN = "exporting spans"
+TURN = "exporting-spans"
 RESOURCE = Resource({"service.name": "consumer-insight"})
 
 
