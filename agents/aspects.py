@@ -11,7 +11,7 @@ from agents.llm import Ask, Gateway
 from agents.prose.guard import check_locks
 from agents.terms import ChineseTerm, Term, plain
 from tools import analysis
-from tools.analysis import Codebook, Revision
+from tools.analysis import Codebook, Guidance, Revision
 from tools.errors import InsightError
 from tools.records import Record
 
@@ -47,8 +47,10 @@ class Changes(BaseModel):
 def revise_aspects(
     models: Gateway, codebook: Codebook, records: Sequence[Record], mentions: Mapping[str, int]
 ) -> Codebook:
-    """Verdicts, delivery and the seller are not the model's to change: the report keeps those apart."""
-    own = {aspect.name: aspect for aspect in codebook.aspects if aspect.scope == "product"}
+    """It may not change what people named, nor verdicts, delivery and the seller, which the report keeps apart."""
+    own = {x.name: x for x in codebook.aspects if x.scope == "product" and x.name not in codebook.settled}
+    if not own:
+        return codebook
 
     @cache
     def adopted(answer: Changes) -> Codebook:
@@ -74,3 +76,14 @@ def revise_aspects(
         "clauses": analysis.clauses_to_teach(codebook, records, CLAUSES_SHOWN, 0).to_teach,
     }
     return adopted(models.ask(Ask("aspects", Changes, data=data, size="large", max_tokens=5000, check=adopted)))
+
+
+def as_people_named(codebook: Codebook, records: Sequence[Record], revisions: Sequence[Revision]) -> Codebook:
+    """People may have renamed an aspect that only the model's naming has brought back."""
+    open_to_change = {aspect.name for aspect in codebook.aspects} - set(codebook.settled)
+    due = []
+    for revision in revisions:
+        if old := [name for name in revision.replaces if name in open_to_change]:
+            due.append(revision.model_copy(update={"replaces": old}))
+            open_to_change.add(revision.name)
+    return analysis.guided(codebook, records, Guidance(revisions=due))

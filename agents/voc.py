@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
-from agents.aspects import revise_aspects
+from agents.aspects import as_people_named, revise_aspects
 from agents.collection import Coded, CodedPosts, CodedReviews, Posts, Reviews, collector, search_name
 from agents.context import Context
-from agents.lessons import teach
 from agents.llm import ModelError
 from agents.plan import Plan
 from agents.runner import Agent
+from agents.teaching import teach
 from tools.analysis import Codebook
 from tools.consumer_insight import Request, consumer_insight
 from tools.facets import find_facets
@@ -48,6 +48,7 @@ def _taught(context: Context, drafted: C, kind: Kind) -> C:
     try:
         context.models.require_provider()
         codebook = revise_aspects(context.models, codebook, records, drafted.by_aspect)
+        codebook = as_people_named(codebook, records, context.pack.labels.guidance.revisions)
     except ModelError as error:
         context.fell_back(say("the names of the aspects"), error)
     try:
@@ -65,9 +66,8 @@ def _code(context: Context, records: Sequence[Record], codebook: Codebook | None
     found: list[list[Mention]] = []
     if records:
         request = Request(category=search_name(context.pack.brief))
-        coding = context.call(
-            consumer_insight, request, records=records, codebook=codebook, progress=workspace.progress
-        )
+        given = {"records": records, "codebook": codebook, "guidance": context.pack.labels.guidance}
+        coding = context.call(consumer_insight, request, **given, progress=workspace.progress)
         codebook, found = coding.codebook, coding.mentions
     evidence = [
         Evidence(**vars(record), mentions=mentions, facets=find_facets(record))

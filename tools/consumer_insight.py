@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pydantic import BaseModel, ConfigDict, Field
 
 from tools import analysis
-from tools.analysis import Codebook, Progress
+from tools.analysis import Codebook, Guidance, Progress
 from tools.records import Mention, Record
 from tools.tool import Tool
 
@@ -22,10 +22,16 @@ class Coding(BaseModel):
 
 
 def code(
-    request: Request, *, records: Sequence[Record], codebook: Codebook | None = None, progress: Progress | None = None
+    request: Request,
+    *,
+    records: Sequence[Record],
+    codebook: Codebook | None = None,
+    guidance: Guidance | None = None,
+    progress: Progress | None = None,
 ) -> Coding:
-    """Give the reviews' `codebook` when coding posts, so that both share one set of aspects."""
-    codebook = codebook or analysis.fit(records, request.category, progress)
+    """Give the reviews' `codebook` with posts, so that both share their aspects. `guidance` shapes a new one."""
+    if not codebook:
+        codebook = analysis.guided(analysis.fit(records, request.category, progress), records, guidance or Guidance())
     return Coding(codebook=codebook, mentions=analysis.apply(codebook, records, progress))
 
 

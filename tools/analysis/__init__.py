@@ -1,13 +1,13 @@
 """Aspect sentiment without labels: `fit` learns a category's codebook, and `apply` codes texts with it.
 
-A model or a person improves a codebook with `revised` and `learn`.
+A model improves a codebook with `revised` and `learn`, and `guided` brings in what people said in earlier studies.
 """
 
-from tools.analysis.codebook import Codebook, Lesson, Progress, Revision
+from tools.analysis.codebook import Codebook, Correction, Lesson, Opinion, Progress, Revision
 from tools.analysis.coding import apply
 from tools.analysis.encoder import embed
 from tools.analysis.fitting import fit
-from tools.analysis.guidance import Correction, Guidance, Opinion
+from tools.analysis.guidance import Guidance, guided
 from tools.analysis.models import check_models
 from tools.analysis.questions import Questions, agreement, clauses_to_teach
 from tools.analysis.revising import revised
@@ -28,6 +28,7 @@ __all__ = [
     "clauses_to_teach",
     "embed",
     "fit",
+    "guided",
     "learn",
     "revised",
 ]

@@ -2,7 +2,7 @@
 
 import base64
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict
@@ -67,8 +67,39 @@ class Lesson(BaseModel):
     tone: Polarity
 
 
+class Opinion(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    aspect: str  # its English name, which the next study need not have found
+    polarity: Polarity
+
+
+class Correction(BaseModel):
+    """All that a person says a text mentions, which may be nothing.
+
+    After a spot check the text is a whole review's. After one mention was changed, removed or added, it is that
+    mention's clause, and `opinions` also holds those on the clause that the person let stand.
+    """
+
+    model_config = ConfigDict(frozen=True)
+
+    text: str
+    title: str | None = None  # of a whole review
+    whole: bool = False
+    opinions: tuple[Opinion, ...] = ()
+
+    def renamed(self, names: Mapping[str, str]) -> "Correction":
+        """An opinion whose aspect has no new name goes."""
+        opinions = (Opinion(aspect=names[x.aspect], polarity=x.polarity) for x in self.opinions if x.aspect in names)
+        return self.model_copy(update={"opinions": tuple(dict.fromkeys(opinions))})
+
+    def lessons(self) -> list[Lesson]:
+        said = [Lesson(text=self.text, aspect=opinion.aspect, tone=opinion.polarity) for opinion in self.opinions]
+        return said or [Lesson(text=self.text, aspect=None, tone="neutral")]
+
+
 class Taught(BaseModel):
-    """What the lessons add to the encoder's scores."""
+    """What lessons and corrections add to the encoder's scores."""
 
     words: WordWeights
     meaning: Array
@@ -82,6 +113,8 @@ class Codebook(BaseModel):
     student: Student | None = None  # None where the encoder could read the whole corpus
     stars: WordWeights | None = None  # a column for each fold, learned from the other folds' stars
     lessons: list[Lesson] = []  # these very clauses are coded as taught
+    corrections: list[Correction] = []  # people's, oldest first; they outrank the lessons
+    settled: list[str] = []  # aspects that people named, which no model may change
     taught: Taught | None = None
 
 

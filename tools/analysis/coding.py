@@ -7,6 +7,7 @@ import numpy as np
 
 from tools.analysis.codebook import POLARITIES, Codebook, Progress
 from tools.analysis.corpus import Corpus, read_corpus
+from tools.analysis.corrected import as_corrected
 from tools.analysis.scoring import COMPLAINT, NEITHER, PRAISE
 from tools.analysis.selection import GENERAL
 from tools.analysis.verdicts import LIKELIEST, Verdicts, verdicts_on
@@ -21,6 +22,7 @@ AGAINST = 0.2  # more, where the rest of the review takes the other side
 UNBACKED = 0.12  # more, where no listed word bears a post's tone out
 SURE_AT_LAST = 0.25  # for the strongest clause of a review that would otherwise say nothing
 NEUTRAL_FROM, PLAIN = 0.8, 0.4  # the chances of its aspect, and of no opinion, that a neutral mention needs
+EASED, WELL_CHECKED = 0.2, 200  # less, for tone and aspect in a review, once people have labelled so many
 FURTHER, UNCLEAR = 0.5, 0.25  # the least chance of an aspect that is named, and that of a verdict with no clear aspect
 
 
@@ -63,11 +65,12 @@ def _code(codebook: Codebook, corpus: Corpus) -> list[list[Mention]]:
         aspect, polarity = codebook.aspects[column].name, POLARITIES[tones[row]]
         mention = Mention(field=field, start=start, end=end, aspect=aspect, polarity=polarity, confidence=confidence)
         coded[corpus.owners[row]].append(mention)
+    as_corrected(codebook, corpus, verdicts, coded)
     return coded
 
 
 def _as_taught(codebook: Codebook, corpus: Corpus, chances: np.ndarray, tones: np.ndarray, sure: np.ndarray) -> None:
-    """A correction must hold, however little the model learned from it."""
+    """A lesson must hold, however little the model learned from it."""
     lessons = defaultdict(list)
     for lesson in codebook.lessons:
         lessons[lesson.text].append(lesson)
@@ -91,8 +94,10 @@ def _about_others(corpus: Corpus) -> np.ndarray:
 
 def _judged(codebook: Codebook, corpus: Corpus, verdicts: Verdicts, sure: np.ndarray) -> np.ndarray:
     """The chance of each aspect that a clause praises or complains of, and zero for the others."""
-    about = np.maximum(verdicts.aspects * (verdicts.aspects > LIKELIEST), FURTHER * verdicts.named)
-    in_review = SURE_IN_REVIEW + AGAINST * _against_the_rest(corpus, verdicts)
+    eased = _eased(codebook)
+    likely = verdicts.aspects > LIKELIEST - eased * ~corpus.in_posts[:, None]
+    about = np.maximum(verdicts.aspects * likely, FURTHER * verdicts.named)
+    in_review = SURE_IN_REVIEW - eased + AGAINST * _against_the_rest(corpus, verdicts)
     needed = np.where(corpus.in_posts, SURE_IN_POST + UNBACKED * ~verdicts.backed, in_review)
     judged: np.ndarray = about * (sure >= needed)[:, None]
     silent = np.bincount(corpus.owners, judged.sum(axis=1))[corpus.owners] == 0
@@ -102,6 +107,12 @@ def _judged(codebook: Codebook, corpus: Corpus, verdicts: Verdicts, sure: np.nda
     general = UNCLEAR * np.array([GENERAL in codebook.detectors[aspect.name].entries for aspect in codebook.aspects])
     judged[at_last] = np.where(about[at_last].any(axis=1, keepdims=True), about[at_last], general)
     return judged
+
+
+def _eased(codebook: Codebook) -> float:
+    """Labelled reviews take the boldness out of the chances, so that lower ones can be believed."""
+    reviews = sum(correction.whole for correction in codebook.corrections)
+    return EASED * min(reviews / WELL_CHECKED, 1)
 
 
 def _against_the_rest(corpus: Corpus, verdicts: Verdicts) -> np.ndarray:

@@ -21,6 +21,11 @@ def revised(
     codebook: Codebook, records: Sequence[Record], revisions: Sequence[Revision], removed: Collection[str] = ()
 ) -> Codebook:
     """`records` are those that it was fitted on. Other aspects stay, and lessons follow their aspect."""
+    return learn(rearranged(codebook, revisions, removed), records, [])
+
+
+def rearranged(codebook: Codebook, revisions: Sequence[Revision], removed: Collection[str] = ()) -> Codebook:
+    """The new aspects alone. Until it has been through `learn`, only the encoder can score with it."""
     revisions = [_in_place(revision, codebook) for revision in revisions]
     heirs = Counter(name for revision in revisions for name in set(revision.replaces))
     kept = [aspect for aspect in codebook.aspects if aspect.name not in heirs and aspect.name not in removed]
@@ -28,15 +33,19 @@ def revised(
     aspects = kept + [_aspect(revision, codebook, heirs) for revision in revisions]
     detectors = {aspect.name: codebook.detectors[aspect.name] for aspect in kept}
     detectors |= {revision.name: _detector(revision, codebook, heirs) for revision in revisions}
-    names = {aspect.name: aspect.name for aspect in kept}
+    names = {aspect.name: aspect.name for aspect in aspects if heirs[aspect.name] < 2}
     names |= {old: revision.name for revision in revisions for old in revision.replaces if heirs[old] == 1}
     lessons = [
         Lesson(text=lesson.text, aspect=lesson.aspect and names[lesson.aspect], tone=lesson.tone)
         for lesson in codebook.lessons
         if not lesson.aspect or lesson.aspect in names
     ]
-    changed = codebook.model_copy(update={"aspects": aspects, "detectors": detectors, "lessons": []})
-    return learn(changed, records, lessons)
+    carried = {
+        "lessons": lessons,
+        "corrections": [correction.renamed(names) for correction in codebook.corrections],
+        "settled": sorted({names[name] for name in codebook.settled if name in names}),
+    }
+    return codebook.model_copy(update={"aspects": aspects, "detectors": detectors, "taught": None, **carried})
 
 
 def _in_place(revision: Revision, codebook: Codebook) -> Revision:

@@ -1,22 +1,25 @@
-"""`learn`: clauses labelled by a model or a person in, a better codebook out."""
+"""`learn`: clauses and reviews labelled by a model or a person in, a better codebook out."""
 
 from collections.abc import Sequence
 
 import numpy as np
-from scipy import optimize, sparse
-from scipy.special import log_softmax
+from scipy import linalg, optimize
 
-from tools.analysis import scoring
+from tools.analysis import losses, scoring
 from tools.analysis.codebook import POLARITIES, Array, Codebook, Lesson, Taught, WordWeights
 from tools.analysis.encoder import embed
-from tools.analysis.features import Features, features
+from tools.analysis.features import features
 from tools.analysis.fitting import retaught
+from tools.analysis.matching import labelled, overlap
+from tools.analysis.scoring import TONES
 from tools.errors import InsightError
 from tools.records import Record
 
 # How freely each kind of feature may move the scores, as the spread of its weights.
 MEANING, WORDS, BIAS = 2.0, 4.0, 1.0
 TONE = 0.1  # times those: tone differs less between categories than aspects do
+CORRECTED = 0.3  # a corrected passage's weight: people correct only mistakes, which are no fair sample
+MOST_PASSAGES = 1_000  # the newest
 
 
 def learn(codebook: Codebook, records: Sequence[Record], lessons: Sequence[Lesson]) -> Codebook:
@@ -26,48 +29,73 @@ def learn(codebook: Codebook, records: Sequence[Record], lessons: Sequence[Lesso
     texts = {lesson.text for lesson in lessons}
     kept = {*lessons, *(lesson for lesson in codebook.lessons if lesson.text not in texts)}
     learner = codebook.model_copy(update={"lessons": sorted(kept, key=repr), "taught": None})
-    if kept:
-        learner.taught = _taught(learner)
+    learner.taught = _taught(learner)
     return retaught(learner, records)
 
 
-def _taught(codebook: Codebook) -> Taught:
-    """Logistic regression that starts from the untaught scores, so that a few lessons change little else."""
-    clauses = features([lesson.text for lesson in codebook.lessons])
+def _taught(codebook: Codebook) -> Taught | None:
+    parts = [part for part in (_from_clauses(codebook), _from_reviews(codebook)) if part]
+    if not parts:
+        return None
+    clauses = features([text for texts, _ in parts for text in texts])
     buckets, scores = np.unique(clauses.bag.indices), scoring.encoder_scores(codebook, clauses)
-    inputs = _inputs(clauses, buckets)
-    columns = {aspect.name: column for column, aspect in enumerate(codebook.aspects)}
-    tones = [POLARITIES.index(lesson.tone) for lesson in codebook.lessons]
-    aspects = [columns.get(lesson.aspect or "", len(columns)) for lesson in codebook.lessons]
-    tone = TONE * _shift(TONE * inputs, scoring.tone_logits(scores, clauses.tone_words), tones)
-    # Narrative may well touch on an aspect, so it teaches tone alone.
-    rows = np.flatnonzero([bool(lesson.aspect) or lesson.tone != "neutral" for lesson in codebook.lessons])
-    logits = scoring.aspect_logits(scores, scoring.cues(codebook, clauses))
-    aspect = _shift(inputs[rows], logits[rows], [aspects[row] for row in rows])
-    weights = np.hstack([tone, (aspect[:, :-1] - aspect[:, -1:]) / scoring.SHARPNESS])
-    words, meaning, bias = np.split(weights, [len(buckets), -1])
+    tones = scoring.tone_logits(scores, clauses.tone_words)
+    logits = np.hstack([tones, scoring.aspect_logits(scores, scoring.cues(codebook, clauses))])
+    words, vectors = clauses.bag[:, buckets], embed(list(clauses.texts)).astype(np.float64)
+    kernel = WORDS**2 * (words @ words.T).toarray() + MEANING**2 * vectors @ vectors.T + BIAS**2
+    dual = _shift(kernel, logits, parts)
+    dual = np.hstack([dual[:, :TONES], (dual[:, TONES:-1] - dual[:, -1:]) / scoring.SHARPNESS])
     return Taught(
-        words=WordWeights(buckets=Array.of(buckets, "<i4"), weights=Array.of(WORDS * words)),
-        meaning=Array.of(MEANING * meaning),
-        bias=Array.of(BIAS * bias),
+        words=WordWeights(buckets=Array.of(buckets, "<i4"), weights=Array.of(WORDS**2 * words.T @ dual)),
+        meaning=Array.of(MEANING**2 * vectors.T @ dual),
+        bias=Array.of(BIAS**2 * dual.sum(axis=0)),
     )
 
 
-def _inputs(clauses: Features, buckets: np.ndarray) -> sparse.csr_array:
-    parts = WORDS * clauses.bag[:, buckets], MEANING * embed(list(clauses.texts)), np.full((len(clauses), 1), BIAS)
-    return sparse.hstack([sparse.csr_array(part) for part in parts], "csr", np.float64)
+Part = tuple[list[str], losses.Loss]  # some clauses, and how to judge their logits
 
 
-def _shift(inputs: sparse.csr_array, logits: np.ndarray, answers: list[int]) -> np.ndarray:
-    """Solved in the space that the lessons span, which is far smaller than that of the features."""
-    if not answers:
-        return np.zeros((inputs.shape[1], logits.shape[1]))
-    spread, axes = np.linalg.eigh((inputs @ inputs.T).toarray() + 1e-6 * np.eye(len(answers)))
-    coordinates, wanted = axes * np.sqrt(spread), np.eye(logits.shape[1])[answers]
+def _from_clauses(codebook: Codebook) -> Part | None:
+    passages = [correction for correction in codebook.corrections if not correction.whole][-MOST_PASSAGES:]
+    lessons = [*codebook.lessons, *(lesson for passage in passages for lesson in passage.lessons())]
+    columns = {aspect.name: TONES + column for column, aspect in enumerate(codebook.aspects)}
+    wanted = np.zeros((len(lessons), TONES + len(columns) + 1))
+    for row, lesson in enumerate(lessons):
+        wanted[row, POLARITIES.index(lesson.tone)] = 1
+        # Narrative may well touch on an aspect, so it teaches tone alone.
+        wanted[row, columns.get(lesson.aspect or "", -1)] = bool(lesson.aspect) or lesson.tone != "neutral"
+    wanted[len(codebook.lessons) :] *= CORRECTED
+    return ([lesson.text for lesson in lessons], losses.of_clauses(wanted)) if lessons else None
 
-    def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
-        chances = log_softmax(logits + coordinates @ flat.reshape(logits.shape), axis=1)
-        return flat @ flat / 2 - (wanted * chances).sum(), flat + (coordinates.T @ (np.exp(chances) - wanted)).ravel()
 
-    best = optimize.minimize(loss, np.zeros(logits.size), jac=True, method="L-BFGS-B", options={"ftol": 1e-6}).x
-    return np.asarray(inputs.T @ (axes / np.sqrt(spread) @ best.reshape(logits.shape)))
+def _from_reviews(codebook: Codebook) -> Part | None:
+    """An aspect that the person never used is not marked down: it counts as those that its clauses were given."""
+    used = {opinion.aspect for review in codebook.corrections if review.whole for opinion in review.opinions}
+    rows = [row for row, aspect in enumerate(codebook.aspects) if aspect.name in used]
+    theirs = [codebook.aspects[row] for row in rows]
+    reviews = labelled(codebook.corrections, [aspect.name for aspect in theirs])
+    if not theirs or not reviews.corpus.clauses:
+        return None
+    means = np.pad(overlap(codebook, theirs, reviews)[0], [(0, 1), (0, 0)])
+    means[rows] = np.eye(len(rows))
+    texts = [clause.text for clause in reviews.corpus.clauses]
+    return texts, losses.of_reviews(reviews.corpus.owners, reviews.said, means)
+
+
+def _shift(kernel: np.ndarray, logits: np.ndarray, parts: list[Part]) -> np.ndarray:
+    """Regression that starts from the untaught logits, so that a few labels change little else.
+
+    It is solved in the space that the clauses span, which is far smaller than that of the features.
+    """
+    root = linalg.cholesky(kernel + 1e-3 * np.eye(len(kernel)), lower=True)
+    freedom = np.where(np.arange(logits.shape[1]) < TONES, TONE, 1)
+    ends = np.cumsum([len(texts) for texts, _ in parts])[:-1]
+
+    def total(flat: np.ndarray) -> tuple[float, np.ndarray]:
+        moved = np.split(logits + root @ flat.reshape(logits.shape) * freedom, ends)
+        values, slopes = zip(*(loss(own) for (_, loss), own in zip(parts, moved, strict=True)), strict=True)
+        return sum(values) + flat @ flat / 2, flat + (root.T @ np.vstack(slopes) * freedom).ravel()
+
+    options = {"ftol": 1e-5, "maxiter": 100}
+    best = optimize.minimize(total, np.zeros(logits.size), jac=True, method="L-BFGS-B", options=options).x
+    return np.asarray(linalg.solve_triangular(root.T, best.reshape(logits.shape)) * freedom)

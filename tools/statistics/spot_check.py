@@ -30,7 +30,7 @@ class SpotCheck:
 
 
 def checked_share(check: SpotCheck) -> Estimate:
-    """The category's share, as `share` describes it: the error of the labels, and that of having only these products."""
+    """The category's share, as in `share`: the error of the labels, and that of having only these products."""
     found, weights = share_in_hand(check), check.sample.weights
     if not weights.any():
         return found
