@@ -41,14 +41,13 @@ def corrected(basis: Basis, measure: Measure, coded: Estimate) -> Estimate:
 
 
 def agreement(basis: Basis, of: Selection, *, on_coded: bool) -> Agreement | None:
-    """Over pairs of a review and a tag: the engine's (precision) or the person's (recall). A review is a cluster."""
-    rows, tags = basis.corpus.select(CHECKED), [tagged(tag) for tag in sorted(of.tags)]
-    coded = np.column_stack([basis.corpus.select(tag)[rows] for tag in tags])
-    truth = np.column_stack([_truth(basis, tag)[rows] for tag in tags])
-    reviews, columns = np.nonzero(coded if on_coded else truth)
-    if not len(reviews):
+    """Over pairs of a review and a tag: the engine's (precision) or the person's (recall)."""
+    checks = [_check(basis, tagged(tag))[basis.corpus.select(CHECKED)] for tag in sorted(of.tags)]
+    coded, truth = np.array([check.coded for check in checks]), np.array([check.truth for check in checks])
+    if not (given := coded if on_coded else truth).any():
         return None
-    agreed = (coded & truth)[reviews, columns]
+    agreed, reviews = (coded & truth)[given], np.nonzero(given)[1]
+    # One review's opinions are not independent, so each review is a cluster.
     share = statistics.share(agreed, statistics.Sample(np.ones(len(reviews)), reviews))
     return Agreement(share, int(agreed.sum()), len(reviews))
 
@@ -64,12 +63,14 @@ def _estimated(
 ) -> Estimate:
     """Reviews that taught the engine could not be drawn, so they count as coded, and the margins are the rest's."""
     select, drawable = basis.corpus.select, among.without(*TAUGHT.tags)
-    found = estimate(
-        statistics.SpotCheck(select(of), select(CHECKED), _truth(basis, of), basis.sample)[select(drawable)]
-    )
+    found = estimate(_check(basis, of)[select(drawable)])
     part = float(basis.sample.weights[select(drawable)].sum() / basis.sample.weights[select(among)].sum())
     shift = (1 - part) * (_coded(basis, of, among & TAUGHT) - found.value)
     return Estimate(*(min(max(end + shift, 0.0), 1.0) for end in (found.value, found.low, found.high)))
+
+
+def _check(basis: Basis, of: Selection) -> statistics.SpotCheck:
+    return statistics.SpotCheck(basis.corpus.select(of), basis.corpus.select(CHECKED), _truth(basis, of), basis.sample)
 
 
 def _coded(basis: Basis, of: Selection, among: Selection) -> float:

@@ -1,0 +1,39 @@
+"""Studies of tents, coded by construction."""
+
+from agents.artifacts import Scope
+from agents.collection import CodedReviews
+from agents.context import ContextPack
+from insight.labels.packs import add_labels
+from insight.studies.models import brief_of
+from insight.studies.workspace import study_evidence
+from tests import coded
+from tests.in_memory import Workspace
+from tests.insight.reports.stored import stored_study
+from tools.report.tree import Report
+
+EMPTY = {"currency": "USD", "chapters": [], "facts": {}, "findings": [], "personas": [], "limitations": []}
+NAME = {"en": "Tent", "zh": "帐篷"}
+
+
+def stored(owner, category="camping tent", count=80):
+    """Its report is empty."""
+    task = stored_study(owner, Report(title=NAME, subtitle=NAME, **EMPTY), {r.id: r for r in coded.reviews(count)})
+    task.input["brief"]["category"] = category
+    task.save()
+    scope = Workspace(coded.reviews(count), coded.ASPECTS).artifacts["Scope"]
+    task.checkpoints(Scope).update(data=scope.model_dump_json())
+    return task
+
+
+def labels_of(task, output=CodedReviews):
+    """As the step that makes `output` gets them."""
+    scope = {"Scope": str(task.checkpoints(Scope).get().pk)} if output is not CodedReviews else {}
+    pack = ContextPack(agent="S", brief=brief_of(task), artifacts=scope, output_schema=f"{output.__name__} v1")
+    add_labels(task, pack)
+    return pack.labels
+
+
+def saying(task, words):
+    """The first review that has these words, and their mention if there is one."""
+    review = next(review for review in study_evidence(task) if words in review.text)
+    return review, next((mention for mention in review.mentions if words in mention.within(review)), None)
