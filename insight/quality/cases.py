@@ -4,11 +4,14 @@ from typing import Any
 
 from django.utils import timezone
 
+from agents.artifacts import Problem
 from insight.quality.models import BadCase, Source
+from insight.tracing.models import Exchange
 from insight.workflow.models import Checkpoint, Status, Step, Task
 from insight.workflow.progress import shortfalls
 
 ONE_A_TASK = (Source.SHORTFALL, Source.LOW_SCORE)
+REPLIES_KEPT = 30
 
 
 def record_case(
@@ -35,6 +38,15 @@ def record_shortfalls(task: Task) -> None:
     """All of the task's shortfalls so far, under the first: those that come later mostly follow from it."""
     first = next(step for step in task.current_steps.filter(status=Status.DONE) if step.problems)
     record_case(first, Source.SHORTFALL, code=first.problems[0]["code"], reason="\n".join(shortfalls(task)))
+
+
+def record_discarded(step: Step, problems: list[Problem]) -> None:
+    """A model's work that was not used. Its replies expire with the trace's, so the case keeps the latest."""
+    calls = Exchange.objects.filter(span__step=step, span__kind="model", span__error="").order_by("-pk")
+    output = "\n\n".join(f"{name}\n{reply}" for name, reply in calls.values_list("span__name", "output")[:REPLIES_KEPT])
+    for code in dict.fromkeys(problem.code for problem in problems):
+        reasons = dict.fromkeys(problem.message for problem in problems if problem.code == code)
+        record_case(step, Source.FAILURE, code=code, reason="\n".join(reasons), output=output)
 
 
 def origin_of(step: Step) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 from django.conf import settings
 from django.db import models
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -48,6 +49,10 @@ LEVERS = {
     Fault.TOOL_BUG: _("Fix the tool and its description"),
     Fault.EDGE_CASE: _("Add it to the eval set and the knowledge base"),
 }
+
+
+# The form that each class's lever is pulled with. A fixed tool is kept fixed by an eval case.
+LEVER_FORMS = {"A": "term", "B": "threshold", "C": "prompt", "D": "hint", "E": "case", "F": "case"}
 
 
 class FaultGroup(models.Model):
@@ -104,6 +109,13 @@ class Ticket(models.Model):
     @property
     def lever(self) -> str:
         return self.group.lever
+
+    @property
+    def lever_address(self) -> str:
+        query = {"ticket": self.pk, "kind": LEVER_FORMS.get(self.fault, "case")}
+        if query["kind"] == "case":
+            query["bad_case"] = self.group.cases.values_list("pk", flat=True).first() or ""
+        return reverse("levers:levers", query=query)
 
 
 class Round(models.Model):

@@ -1,4 +1,6 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from insight.quality import views
 
 app_name = "quality"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [path("", views.summary, name="summary"), path("sort/", views.sort, name="sort")]

@@ -4,6 +4,7 @@ from pydantic import BaseModel
 
 from agents.edits import Edits, Feedback
 from agents.evaluator import Evaluation
+from agents.prose.judging import NAMES
 from agents.writer import Manuscript
 from insight.quality.cases import record_case
 from insight.quality.models import Source
@@ -56,14 +57,16 @@ def kept_round(task: Task) -> Round | None:
 
 
 def _record_low_score(task: Task, result: Evaluation, reason: str) -> None:
-    """Its weakest dimension tells one kind of low score from another."""
-    code = "low-score"
-    if judged := [each for each in result.dimensions if each.score is not None]:
+    """Its weakest dimension tells one kind of low score from another. Unsupported wording outweighs the rest."""
+    code, block_id = "low-score", next(iter(result.feedback.distrusted), None)
+    judged = [each for each in result.dimensions if each.score is not None]
+    if judged := [each for each in judged if not block_id or each.name == NAMES["accuracy"]]:
         weakest, wording = min(judged, key=lambda each: each.score or 0), Wording({}, "en")
         name = wording.text(weakest.name)
         code = f"low-{name.split()[0].lower()}"
-        reason += f"\nLowest: {name}, {weakest.score:g}. {wording.text(weakest.reason)}"
-    record_case(task.current_steps.get(name="evaluation"), Source.LOW_SCORE, code=code, reason=reason)
+        reason += f"\n{name}, {weakest.score:g}: {wording.text(weakest.reason)}"
+    step = task.current_steps.get(name="evaluation")
+    record_case(step, Source.LOW_SCORE, code=code, reason=reason, block_id=block_id)
 
 
 def _not_overruled(task: Task, result: Evaluation) -> Edits:

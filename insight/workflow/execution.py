@@ -12,7 +12,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from agents.runner import Outcome
-from insight.quality.cases import record_case, record_shortfalls
+from insight.quality.cases import record_case, record_discarded, record_shortfalls
 from insight.quality.models import Source
 from insight.workflow.declaration import Work
 from insight.workflow.engine import escalate
@@ -65,9 +65,8 @@ def _finish(run: Run, outcome: Outcome[Any]) -> None:
     with _holding(run) as (task, step):
         outcome = _excused(outcome, task.input.get("waived", []))
         step.change(problems=[problem.model_dump() for problem in outcome.problems])
-        for code in dict.fromkeys(problem.code for problem in outcome.discarded):
-            reasons = dict.fromkeys(problem.message for problem in outcome.discarded if problem.code == code)
-            record_case(step, Source.FAILURE, code=code, reason="\n".join(reasons))
+        if outcome.discarded:
+            record_discarded(step, outcome.discarded)
         if defects := outcome.defects:
             reason = "\n".join(problem.message for problem in defects)
             escalate(task, step, code=defects[0].code, reason=reason, output=data, block_id=defects[0].block_id)
