@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from pydantic import BaseModel
 
-from agents.brief import Thresholds
+from agents.brief import Brief, Thresholds
 
 SPACED = r"[^\W぀-ヿ一-鿿]"  # a letter or digit of a script that sets its words apart
 
@@ -39,8 +39,9 @@ class Levers(BaseModel):
     def over(self, thresholds: Thresholds) -> Thresholds:
         return Thresholds.model_validate(thresholds.model_dump() | self.thresholds)
 
-    def hints_for(self, category: str) -> list[str]:
-        return [hint.text for hint in self.hints if folded(hint.category) in folded(category)]
+    def hints_for(self, brief: Brief) -> list[str]:
+        names = folded(f"{brief.category} {brief.category_zh or ''}")
+        return [hint.text for hint in self.hints if folded(hint.category) in names]
 
 
 _in_force: ContextVar[Levers | None] = ContextVar("levers", default=None)

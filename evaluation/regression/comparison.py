@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from tools.language import Label
 from tools.report.sentences import Sentence
 
 Z = 1.959964
@@ -25,7 +26,7 @@ class Result(BaseModel):
 
 class Pair(BaseModel):
     key: str
-    name: str
+    name: Label
     before: Result
     after: Result
 

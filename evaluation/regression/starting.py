@@ -22,7 +22,7 @@ from evaluation.regression.cases import Expected, judge
 from evaluation.regression.comparison import Result
 from evaluation.regression.steps import STEPS, Scratch, lines_of
 from tools.facets import find_facets
-from tools.language import Language
+from tools.language import Label, Language
 from tools.records import Aspect, Evidence, Kind, Mention, Polarity
 from tools.tallies import Source
 
@@ -44,7 +44,7 @@ class Remark(BaseModel):
 class Case(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    name: str
+    name: Label
     step: str  # the last that runs
     category: str = "garden hose"
     language: Language = "en"

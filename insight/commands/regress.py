@@ -32,6 +32,6 @@ def main(arguments: Namespace) -> None:
 
 
 def _print(pair: Pair) -> None:
-    print(f"{pair.change:8} {pair.name}", flush=True)
+    print(f"{pair.change:8} {pair.name.en}", flush=True)
     for reason in pair.telling.reasons:
         print(f"{'':10} {Wording({}, 'en').text(reason)}")

@@ -20,6 +20,7 @@ from insight.levers.replaying import before_and_after, step_of, used_a_model
 from insight.levers.spending import Purse, keyed_providers
 from insight.levers.versions import latest_version, levers_at
 from insight.quality.models import BadCase
+from insight.workflow.models import Task
 from insight.workflow.tasks import run_chore
 from tools.errors import InsightError
 
@@ -46,9 +47,9 @@ def run_request(run: Run) -> Run:
 
 
 def run_monthly() -> None:
-    """A new installation has nothing to compare until it has had a lever or a run."""
+    """From the month after the first task, so that trying the program out pays for no run."""
     month = timezone.localdate().replace(day=1)
-    if not Run.objects.filter(month=month).exists() and (latest_version() or Run.objects.exists()):
+    if not Run.objects.filter(month=month).exists() and Task.objects.filter(created__date__lt=month).exists():
         Run.objects.bulk_create([run_plan(month=month)], ignore_conflicts=True)
 
 

@@ -24,10 +24,7 @@ def add_levers(task: Task, pack: ContextPack) -> None:
 
 
 def put_levers(pack: ContextPack, levers: Levers) -> None:
-    pack.levers, pack.retrieval_hints = (
-        levers,
-        levers.hints_for(f"{pack.brief.category} {pack.brief.category_zh or ''}"),
-    )
+    pack.levers, pack.retrieval_hints = levers, levers.hints_for(pack.brief)
     if pack.prompt_version:
         names = [each.split()[0] for each in pack.prompt_version.split(", ")]
         names += ["ground_rules"] if "ground_rules" in levers.prompts else []

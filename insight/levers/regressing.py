@@ -20,6 +20,7 @@ from insight.levers.spending import Purse, keyed_providers
 from insight.levers.versions import latest_version, levers_at, standing
 from insight.workflow.turns import heavy_turn
 from tools.errors import InsightError
+from tools.language import Label
 from tools.report.sentences import say
 
 logger = logging.getLogger(__name__)
@@ -27,7 +28,7 @@ logger = logging.getLogger(__name__)
 
 class EvalCase(NamedTuple):
     key: str
-    name: str
+    name: Label
     run: Callable[[Levers, Gateway | None], Result]
 
 
@@ -66,7 +67,7 @@ def eval_set() -> Iterator[EvalCase]:
     for key, case in starting_set().cases.items():
         yield EvalCase(key, case.name, partial(_shipped, case))
     for change in standing(latest_version()).filter(kind=Kind.CASE):
-        yield EvalCase(f"v{change.pk}", change.name, partial(_from_bad_case, change))
+        yield EvalCase(f"v{change.pk}", Label.verbatim(change.name), partial(_from_bad_case, change))
 
 
 def _attempt(case: EvalCase, levers: Levers, purse: Purse) -> Result:

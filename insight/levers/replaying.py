@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from django.conf import settings
+from django.db import transaction
 from django.utils.translation import gettext as _
 from pydantic import ValidationError
 
@@ -16,27 +17,29 @@ from agents.context import A, Context, ContextPack
 from agents.levers import Levers
 from agents.llm import Gateway
 from agents.runner import Outcome, run_agent
+from agents.writer import Manuscript
 from evaluation.regression.steps import STEPS, Scratch, lines_of
 from insight.levers.packs import put_levers
+from insight.memory.studies import earlier_studies
 from insight.quality.models import BadCase, Source
 from insight.studies.evidence import load_evidence, records_in
 from insight.studies.photos import photo_named
-from insight.workflow.models import Checkpoint, Step
+from insight.workflow.models import Checkpoint, Step, locked
 from insight.workflow.turns import heavy_turn
 from tools.errors import InsightError
 from tools.records import Evidence, Kind, Record
 
-ANSWERS_FOR = {"editing": "writing", "rendering": "writing", "rewrite": "evaluation"}
+ANSWERS_FOR = {"editing": "writing", "rewrite": "evaluation"}
 BUYING = ("review_collection", "social_collection")
 MOST_CHANGES, MOST_LINES, LONGEST_LINE = 100, 30, 1500
 
 
 def step_of(case: BadCase) -> Step:
     """The row whose pack is replayed."""
-    row = case.step_row
-    if row and (name := ANSWERS_FOR.get(row.name, row.name if not row.pack else None)):
-        # A rewrite that kept an earlier round has no pack of its own.
-        row = case.task.steps.filter(name=name, part=row.part, pk__lte=row.pk, pack__isnull=False).last()
+    if (row := case.step_row) and case.source != Source.FAILURE:
+        # The report is the writer's, and a round that was kept from earlier has no pack of its own.
+        named = case.task.steps.filter(name=ANSWERS_FOR.get(row.name, row.name), part=row.part)
+        row = named.filter(pk__lte=row.pk, pack__isnull=False).last()
     if not (row and row.pack and str(row) in STEPS):
         raise InsightError(_("This step has no agent's pack to replay. Run the study again from it."))
     if row.name in BUYING and case.task.input.get("services"):
@@ -74,11 +77,23 @@ def run_again(step: Step, levers: Levers | None, gateway: Gateway | None) -> tup
     """With the pack's own levers, unless others are given. A step that had no language model gets none."""
     pack, (agent, check) = ContextPack.model_validate(step.pack), STEPS[str(step)]
     if levers:
+        if agent.output is Manuscript and levers.hints != pack.levers.hints:
+            _search_again(step, pack, levers)
         put_levers(pack, levers)
         pack.brief.thresholds = levers.over(settings.THRESHOLDS)
     context = Context(pack, _Stored(step, pack), gateway if pack.prompt_version else None)
     with heavy_turn():
         return run_agent(agent, context, check), context
+
+
+def _search_again(step: Step, pack: ContextPack, levers: Levers) -> None:
+    """The search pins what it finds in the task, so it runs in a transaction that is rolled back."""
+    keywords = _Stored(step, pack).artifact(Scope, pack.artifacts[Scope.__name__]).keywords
+    with locked(step.task_id) as task:
+        task.pins = {}
+        task.save(update_fields=["pins"])
+        pack.recalled.studies = earlier_studies(task, pack.brief, keywords, levers.hints_for(pack.brief))
+        transaction.set_rollback(True)
 
 
 def used_a_model(step: Step) -> bool:

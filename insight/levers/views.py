@@ -85,7 +85,7 @@ def run(request: HttpRequest, run_id: int) -> HttpResponse:
     _researcher(request)
     shown = get_object_or_404(Run, pk=run_id)
     pairs = comparison.urgent_first if (comparison := shown.comparison) else []
-    rows = [(pair, [*map(worded, pair.telling.reasons)]) for pair in pairs]
+    rows = [(pair, worded(pair.name), [*map(worded, pair.telling.reasons)]) for pair in pairs]
     return render(request, "levers/run.html", {"run": shown, "comparison": comparison, "rows": rows})
 
 
