@@ -1,5 +1,6 @@
 """Which categories are related. Names decide, since the encoder puts "clothes dryer" nearest to "hair dryer"."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -9,6 +10,14 @@ from agents.brief import Brief
 from agents.collection import search_name
 from tools.keywords.matching import is_unspaced, key, words
 from tools.keywords.names import head_of
+
+# Words that make a variety of a product, where "hair" or "clothes" before "dryer" makes another product.
+VARIETY = re.compile(
+    r"^(?:(?:electric|manual|automatic|smart|digital|wireless|wired|cordless|bluetooth|rechargeable|portable|travel"
+    r"|compact|mini|small|large|folding|foldable|professional|premium|budget|waterproof)\s+"
+    r"|电动|智能|无线|蓝牙|便携式?|旅行|迷你|家用|折叠)+",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -24,6 +33,7 @@ class Names:
 
 def names_of(brief: Brief, keywords: Iterable[str]) -> Names:
     own = [name for name in (search_name(brief), brief.category_zh) if name]
+    own += [VARIETY.sub("", name) for name in own]
     others = [*keywords, *(broader for name in own for broader in _broader(name))]
     return Names(_keys(own), _keys(others) - _keys(own))
 
@@ -35,7 +45,7 @@ def named_in(hints: Sequence[str]) -> set[str]:
 
 
 def _broader(name: str) -> list[str]:
-    """ "Hair dryer" and "dryer" for "travel hair dryer"; "bed" for "bed for dogs"."""
+    """Such as "hair dryer" and "dryer" for "ionic hair dryer", or "bed" for "bed for dogs"."""
     spaced = words(name)
     parts = _parts(" ".join(spaced[: spaced.index(head_of(name)) + 1])) if spaced else []
     return [ending for start in range(len(parts)) if len(ending := _joined(parts[start:])) > 1]

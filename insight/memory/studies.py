@@ -66,7 +66,7 @@ def _related(task: Task, brief: Brief, keywords: Sequence[str], hints: Sequence[
     names = names_of(brief, keywords)
     closest_first = (
         Name.objects.filter(task=task.input.get("follows") or ""),
-        Name.objects.filter(key__in=names.own, own=True, task__input__brief__marketplace=brief.marketplace),
+        Name.objects.filter(task__title__iexact=brief.category, task__input__brief__marketplace=brief.marketplace),
         Name.objects.filter(key__in=named_in(hints) - names.own, own=True),
         Name.objects.filter(key__in=names.own, own=True),
         Name.objects.filter(names.related),

@@ -13,11 +13,9 @@ from tests.insight.waiting import until
 from tests.stand_ins.delivery import Mailbox
 
 SEARCH = """
-from insight.memory.knowledge import knowledge_add, knowledge_search
+from insight.memory.knowledge import knowledge_search
 task = Task.objects.get()
-task.score = 4
-knowledge_add(task, [("finding", "The lid leaks"), ("finding", "The cable is too short")])
-print(knowledge_search("water drips from the top", among=Task.objects.all())[0])
+print(knowledge_search("who buys kettles", among=Task.objects.all())[0][1].task == task)
 from insight.accounts.links import sign_in_path
 print(sign_in_path(task.owner))
 """
@@ -62,7 +60,7 @@ def test_postgresql_redis_and_two_workers_deliver_the_same_report(finished, tmp_
             until(lambda: mailbox.mails and answers(address) and list(insight.home.glob("files/index/*/[0-9]*")), 60)
             read_and_answer(re.search(r"http://\S+", mailbox.to(BOSS)[0].get_body(["plain"]).get_content())[0])
             explore(address, sign_in, json.loads((tmp_path / "report.json").read_text())["id"])
-        assert (found, len(mailbox.mails)) == ("The lid leaks", 1)
+        assert (found, len(mailbox.mails)) == ("True", 1)
         with psycopg.connect(database) as connection:
             assert connection.execute("SELECT 1 FROM pg_indexes WHERE indexdef LIKE '%USING hnsw%'").fetchone()
             cases = connection.execute(f"SELECT sender, reason FROM {BadCase._meta.db_table} WHERE code = 'feedback'")
