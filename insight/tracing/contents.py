@@ -1,19 +1,18 @@
 """What a span was given and what it returned. A step's and an agent's are read from its pack and its checkpoint."""
 
 from django.db.models.functions import Left
-from django.utils import timezone
 from pydantic_core import from_json
 
+from insight.memory.rules import past_keeping
 from insight.tracing.excerpts import excerpt
 from insight.tracing.models import Exchange, Span
-from insight.tracing.spans import REPLIES_KEPT
 from insight.workflow.models import Checkpoint, Step, Task
 
 LONGEST_READ = 300_000  # characters of a checkpoint
 
 
 def has_expired(task: Task) -> bool:
-    return task.ended is not None and task.ended < timezone.now() - REPLIES_KEPT
+    return past_keeping().filter(pk=task.pk).exists()
 
 
 def contents_of(span: Span) -> tuple[str, str]:

@@ -11,12 +11,12 @@ from typing import Any
 from django.db.models import Sum
 from django.utils import timezone
 
+from insight.memory.rules import past_keeping
 from insight.tracing.excerpts import storable
 from insight.tracing.limits import limit_of
 from insight.tracing.models import CALLS, Exchange, Span
 from insight.workflow.models import Step
 
-REPLIES_KEPT = timedelta(hours=24)  # after their task has ended
 LONGEST_ERROR = 1000
 
 logger = logging.getLogger(__name__)
@@ -87,4 +87,4 @@ def record_cost(task_id: str, name: str, *, yuan: float, seconds: float) -> None
 
 
 def expire_exchanges() -> None:
-    Exchange.objects.filter(span__task__ended__lt=timezone.now() - REPLIES_KEPT).delete()
+    Exchange.objects.filter(span__task__in=past_keeping()).delete()
