@@ -46,7 +46,7 @@ def levers(request: HttpRequest) -> HttpResponse:
         "kinds": list(FORMS),
         "prompts": open_prompts(),
         "version": version,
-        "ticket": Ticket.objects.filter(pk=_number(form["ticket"].value())).first(),
+        "ticket": Ticket.objects.filter(pk=_number(form["ticket"].value()) or 0).first(),
         "page": Paginator(changes, PER_PAGE).get_page(request.GET.get("page")),
         "thresholds": [(THRESHOLDS[name], value) for name, value in levers_at(version).over(settings.THRESHOLDS)],
         "trials": [trial_of(change, user) for change in trials],
