@@ -33,20 +33,14 @@ def corrections_of(task: Task, records: Sequence[Evidence]) -> list[Correction]:
 def readings(record: Evidence, corrections: Sequence[Correction]) -> dict[str, Reading]:
     """By place, in reading order: the passages of its mentions, and the clauses that have none."""
     clauses = [Passage(field=clause.field, start=clause.start, end=clause.end) for clause in clauses_of(record)]
-    passages = [*record.mentions, *(c for c in clauses if not any(map(c.overlaps, record.mentions)))]
-    corrected = {each.place: each.tags for each in corrections if each.evidence_id == record.id}
-    coded: dict[str, set[str]] = {}
-    for mention in record.mentions:
-        coded.setdefault(place_of(mention), set()).add(f"{mention.polarity}:{mention.aspect}")
-    found = {}
-    for passage in sorted(passages, key=lambda each: (each.field == "text", each.start)):
-        tags = sorted(coded.get(place := place_of(passage), ()))
-        found[place] = Reading(place, passage.within(record), tags, corrected.get(place, tags))
-    return found
+    return _read(record, corrections, [each for each in clauses if not any(map(each.overlaps, record.mentions))])
 
 
 def mentioning(record: Evidence, corrections: Sequence[Correction]) -> list[Reading]:
-    return [each for each in readings(record, corrections).values() if each.coded or each.tags]
+    """Cutting a page of transcripts into clauses is slow, and only a corrected text needs it."""
+    corrected = any(each.evidence_id == record.id for each in corrections)
+    found = readings(record, corrections) if corrected else _read(record, [], [])
+    return [each for each in found.values() if each.coded or each.tags]
 
 
 def mention_correct(task: Task, user: User, record: Evidence, *, place: str, old: str, new: str) -> None:
@@ -65,6 +59,18 @@ def mention_correct(task: Task, user: User, record: Evidence, *, place: str, old
 
 def passage_restore(task: Task, record: Evidence, place: str) -> None:
     current(task, Kind.PASSAGE).filter(evidence_id=record.id, place=place).update(replaced=True)
+
+
+def _read(record: Evidence, corrections: Sequence[Correction], bare: Sequence[Passage]) -> dict[str, Reading]:
+    corrected = {each.place: each.tags for each in corrections if each.evidence_id == record.id}
+    coded: dict[str, set[str]] = {}
+    for mention in record.mentions:
+        coded.setdefault(place_of(mention), set()).add(f"{mention.polarity}:{mention.aspect}")
+    found = {}
+    for passage in sorted([*record.mentions, *bare], key=lambda each: (each.field == "text", each.start)):
+        tags = sorted(coded.get(place := place_of(passage), ()))
+        found[place] = Reading(place, passage.within(record), tags, corrected.get(place, tags))
+    return found
 
 
 def _reading(task: Task, record: Evidence, place: str) -> Reading:

@@ -57,6 +57,7 @@ class Shown:
     details: list[str]
     url: str | None
     language: str
+    marked: Sequence[Passage]
 
 
 def fact_named(index: Index, fact_id: str | None) -> Described | None:
@@ -115,6 +116,7 @@ def shown(record: Evidence, selection: Selection | None, filters: dict[str, Any]
         details=citations.details(record),
         url=citations.link(record),
         language=citations.script_language(record.text),
+        marked=passages,
     )
 
 

@@ -81,7 +81,7 @@ def _number(value: float, unit: Unit, wording: Wording) -> Number:
 
 
 def _figure_columns() -> dict[str, int]:
-    numbers = ("value", "interval_low", "interval_high", "hits", "base", "counted", "weighted", "p_value")
+    numbers = ("value", "interval_low", "interval_high", "hits", "base", "counted", "weighted", "p_value", "corrected")
     return {"fact": 13, "context": 80} | dict.fromkeys(numbers, 14)
 
 
@@ -90,7 +90,8 @@ def _figure_rows(report: Report, wording: Wording) -> Iterator[list[Value]]:
         fact = report.facts[fact_id]
         ends: list[Value] = [_number(end, fact.unit, wording) for end in fact.interval or ()] or [None, None]
         context, value = " · ".join(map(wording.text, caption)), _number(fact.value, fact.unit, wording)
-        yield [fact.id, context, value, *ends, fact.hits, fact.base, fact.counted, fact.weighted, fact.p_value]
+        basis: list[Value] = [fact.hits, fact.base, fact.counted, fact.weighted, fact.p_value, fact.corrected]
+        yield [fact.id, context, value, *ends, *basis]
 
 
 def _record_row(record: Evidence) -> list[Value]:

@@ -57,7 +57,7 @@ def test_the_report_corrects_its_shares_and_the_audit_agrees():
     counted = next(each["negative"] for each in aspect_counts(workspace.records) if each["name"] == "Durability")
 
     assert fact.hits == counted and fact.hits / fact.base < fact.interval[0] < true_share() < fact.interval[1]
-    assert f"{fact.value:.0%} (corrected from {counted} of 600 reviews) complain of durability" in manuscript.markdown
+    assert f"{fact.value:.0%} (corrected from {counted} of 600 reviews · 95% interval" in manuscript.markdown
     assert "Precision: 100% (95% interval" in manuscript.markdown
     assert "in a spot check of 200 reviews" in manuscript.markdown
     assert report.spot_check == workspace.labels.spot_check
@@ -90,6 +90,13 @@ def test_reviews_that_taught_the_engine_count_as_coded(study):
     study.measure_with(labelled(300, among=TRUTH.keys() - taught, taught=taught))
 
     assert study.fact("share", BROKEN).value == pytest.approx(true_share(), abs=1e-6)
+
+
+def test_a_complaint_that_the_sample_lacks_is_rare_and_not_absent(study):
+    study.measure_with(SpotLabels(opinions={key: [] for key in labelled(100).opinions}))
+    fact = study.fact("share", BROKEN)
+
+    assert fact.interval[0] == 0 < fact.value < min(fact.interval[1], fact.hits / fact.base)
 
 
 def test_with_many_skipped_the_engine_is_measured_and_no_share_is_corrected():

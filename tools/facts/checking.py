@@ -63,10 +63,12 @@ def _estimated(
 ) -> Estimate:
     """Reviews that taught the engine could not be drawn, so they count as coded, and the margins are the rest's."""
     select, drawable = basis.corpus.select, among.without(*TAUGHT.tags)
-    found = estimate(_check(basis, of)[select(drawable)])
+    found = estimate(check := _check(basis, of)[select(drawable)])
+    # A sample that holds no case shows that it is rare, not that nobody says it: take the middle of what it allows.
+    value = found.value or min(_coded(basis, of, drawable), statistics.share_in_hand(check).high / 2)
     part = float(basis.sample.weights[select(drawable)].sum() / basis.sample.weights[select(among)].sum())
-    shift = (1 - part) * (_coded(basis, of, among & TAUGHT) - found.value)
-    return Estimate(*(min(max(end + shift, 0.0), 1.0) for end in (found.value, found.low, found.high)))
+    shift = (1 - part) * (_coded(basis, of, among & TAUGHT) - value)
+    return Estimate(*(min(max(end + shift, 0.0), 1.0) for end in (value, found.low, found.high)))
 
 
 def _check(basis: Basis, of: Selection) -> statistics.SpotCheck:

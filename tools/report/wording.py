@@ -88,6 +88,8 @@ class Wording:
         spans = [Span(self.figures.value(fact), figure.fact)]
         if figure.show != "value":
             aside = (figure.show == "interval" and self.figures.interval(fact)) or self.figures.base(fact)
+            if fact.corrected and figure.show == "full":  # its interval is far wider than its base suggests
+                aside = self.figures.basis(fact)
             spans.append(Span(BRACKETS[self.language].format(aside), figure.fact, aside=True))
         return spans
 

@@ -9,6 +9,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from agents.artifacts import Scope
+from agents.writer.spot_check import CORRECTED
 from insight.accounts.permissions import task_named, user_of
 from insight.labels import checks, wording
 from insight.labels.models import FEWEST_LABELS, MOST_LABELS, USUAL_LABELS, SpotCheck
@@ -90,7 +91,7 @@ def _worded(check: SpotCheck) -> list[dict[str, Any]]:
     result = checks.Result.model_validate(check.result)
     text, blocks = Wording(result.facts, page_language()).text, list[dict[str, Any]]()
     for block in (inner for outer in result.blocks for inner in walk(outer)):
-        if isinstance(block, Paragraph):
+        if isinstance(block, Paragraph) and (check.applied or block.text != CORRECTED):
             blocks.append({"text": text(block.text)})
         elif isinstance(block, Table):
             rows = [[text(cell.text) if cell.text else "–" for cell in row] for row in block.rows]

@@ -11,26 +11,21 @@ from agents.artifacts import Scope
 from insight.accounts.permissions import task_named, user_of
 from insight.labels import mentions, wording
 from insight.labels.mentions import Reading
-from insight.reports.explorer import records_at
+from insight.labels.models import place_of
+from insight.reports.explorer import Shown, records_at
 from insight.reports.index import index_of
 from insight.workflow.models import Task
 from tools.errors import InsightError
-from tools.facts.tags import value_of
 from tools.records import Aspect, Evidence
 
-MOST_LISTED = 12  # passages; a transcript has hundreds
+MOST_LISTED = 8  # passages; a transcript has hundreds
 OPPOSITES = {"positive": ["negative"], "negative": ["positive"], "neutral": ["positive", "negative"]}
 
 
-def listed(task: Task, records: Sequence[Evidence], aspect: str | None) -> dict[str, dict[str, Any]]:
-    """For each record by its id. In a long text, corrected passages and those on `aspect` come before the others."""
-    aspects, corrections, found = task.artifact(Scope).aspects, mentions.corrections_of(task, records), {}
-    for record in records:
-        said = mentions.mentioning(record, corrections)
-        first = sorted(said, key=lambda each: (each.tags == each.coded, aspect not in map(value_of, each.coded)))
-        chips = _chips([each for each in said if each in first[:MOST_LISTED]], aspects)
-        found[record.id] = {"id": record.id, "passages": chips, "more": len(said) > MOST_LISTED}
-    return found
+def listed(task: Task, items: Sequence[Shown]) -> list[dict[str, Any]]:
+    """For each text, the opinions on its marked passages, and all that were corrected."""
+    aspects, corrections = task.artifact(Scope).aspects, mentions.corrections_of(task, [item.record for item in items])
+    return [_listed(item, mentions.mentioning(item.record, corrections), aspects) for item in items]
 
 
 def opinions(request: HttpRequest, task_id: str, record_id: str) -> HttpResponse:
@@ -51,6 +46,12 @@ def opinions(request: HttpRequest, task_id: str, record_id: str) -> HttpResponse
         "editor": _editor(request, mentions.readings(record, corrections), aspects),
     }
     return render(request, "labels/opinions.html" if "HX-Request" in request.headers else "labels/text.html", context)
+
+
+def _listed(item: Shown, said: list[Reading], aspects: Sequence[Aspect]) -> dict[str, Any]:
+    marked = [place_of(m) for m in item.record.mentions if any(map(m.overlaps, item.marked[:MOST_LISTED]))]
+    kept = [each for each in said if each.place in marked or each.tags != each.coded]
+    return {"id": item.record.id, "passages": _chips(kept, aspects), "more": len(kept) < len(said)}
 
 
 def _record(task: Task, record_id: str) -> Evidence:

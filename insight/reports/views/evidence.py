@@ -1,6 +1,7 @@
 """The evidence explorer, and downloads of a report."""
 
 import io
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -40,7 +41,7 @@ def evidence(request: HttpRequest, task_id: str) -> HttpResponse:
     page = Paginator(range(len(rows)), TEXTS_A_PAGE).get_page(request.GET.get("page"))
     records = explorer.records_at(index, rows[list(page)])
     items = [explorer.shown(record, fact.selection if fact else None, filters.cleaned_data) for record in records]
-    said = listed(task, records, request.GET.get("aspect")) if may_act(user_of(request), task) else {}
+    said = listed(task, items) if may_act(user_of(request), task) else []
     context = {
         "task": task,
         "fact": fact and _worded(fact),
@@ -53,7 +54,7 @@ def evidence(request: HttpRequest, task_id: str) -> HttpResponse:
         "translatable": bool(task.pins.get("providers")),
         "foreign": {record.id for record in records if may_be_foreign(record.text, page_language())},
         "items": items,
-        "entries": [(item, said.get(item.record.id)) for item in items],
+        "entries": list(zip_longest(items, said)),
         "correctable": bool(said),
     }
     options = explorer.options(index, behind, filters.cleaned_data)

@@ -2,7 +2,7 @@ import json
 
 import pytest
 from django.urls import reverse
-from django.utils.html import escape
+from django.utils.html import escape, strip_tags
 
 from agents.writer import Manuscript
 from insight.accounts.models import Role, User
@@ -73,8 +73,8 @@ def test_a_long_text_is_cut_around_the_words_searched_for_until_it_is_opened(cli
     study = stored_study(owner, *specimen(COMPLAINT + " It leaks." * 300 + " Rust too.", count=4))
     found = explore(client, study, q="rust").text
     assert "<b>Rust</b>" in found
-    assert COMPLAINT not in found
-    assert explore(client, study, record="r0000").text.count("It leaks.") == 300
+    assert COMPLAINT not in strip_tags(found)
+    assert strip_tags(explore(client, study, record="r0000").text).count("It leaks.") == 300
 
 
 def test_users_text_stays_text(client, owner):
@@ -106,7 +106,7 @@ def test_its_queries_do_not_grow_with_the_study(client, owner, django_assert_num
         study = stored_study(owner, *specimen(count=count))
         IndexRequest.objects.create(task=study)
         index_requested()
-        with django_assert_num_queries(6):
+        with django_assert_num_queries(9):
             assert explore(client, study, fact="lid", q="hinge").context["page"].paginator.count == count / 4
 
 
