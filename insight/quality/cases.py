@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from agents.artifacts import Problem
 from insight.quality.models import BadCase, Source
-from insight.tracing.models import Exchange
+from insight.tracing.models import Exchange, Span
 from insight.workflow.models import Checkpoint, Status, Step, Task
 from insight.workflow.progress import shortfalls
 
@@ -47,6 +47,15 @@ def record_discarded(step: Step, problems: list[Problem]) -> None:
     for code in dict.fromkeys(problem.code for problem in problems):
         reasons = dict.fromkeys(problem.message for problem in problems if problem.code == code)
         record_case(step, Source.FAILURE, code=code, reason="\n".join(reasons), output=output)
+
+
+def record_stand_ins(step: Step) -> None:
+    """A provider that never answered in this step, while the other did. Nothing else would show it."""
+    calls = list(Span.objects.filter(step=step, kind="model").values_list("provider", "error"))
+    answered = {provider for provider, error in calls if not error}
+    if answered and (errors := [error for provider, error in calls if error and provider not in answered]):
+        reason = f"One provider stood in for the other. {errors[0]}"
+        record_case(step, Source.FAILURE, code="provider-replaced", reason=reason, output="\n".join(errors))
 
 
 def origin_of(step: Step) -> dict[str, Any]:

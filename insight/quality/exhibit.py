@@ -126,8 +126,9 @@ def _excerpt(quote: Quote, record: Record | None) -> Excerpt:
 
 
 def _listed_records(case: BadCase) -> list[Excerpt]:
-    """The first two of each list of evidence in the output, or else the first of the set that it made."""
-    listed = re.findall(r'"evidence_ids":\["([^"]+)"(?:,"([^"]+)")?', case.failed_output)
+    """The first two of each list of evidence in the step's result, or else the first of the set that it made."""
+    stood = Checkpoint.objects.filter(step=case.step_row_id).values_list("data", flat=True).first()
+    listed = re.findall(r'"evidence_ids":\["([^"]+)"(?:,"([^"]+)")?', stood or case.failed_output)
     made = EvidenceRow.objects.filter(set__step=case.step_row_id).values_list("evidence_id", flat=True)
     ids = [each for pair in listed for each in pair if each][:MOST_TEXTS] or list(made[:MOST_TEXTS])
     return [Excerpt(record.id, record.text[: 2 * CONTEXT]) for record in _records(case, ids).values()]

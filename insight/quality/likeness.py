@@ -39,10 +39,16 @@ def title_of(case: BadCase) -> str:
     if case.source in FROM_PEOPLE:
         return _shortened(" ".join(case.reason.split()))
     if case.code == "RejectedProseError" and (cue := cue_of(case)):
-        return f"A model's wording was rejected ({cue.found})"
+        return f"A model's wording was rejected: {cue.name if cue.found == case.code else cue.found}"
     if case.source == Source.LOW_SCORE:
         return f"Low score: {case.code.removeprefix('low-')}"
-    return _shortened(_shape(case.reason) or case.code)
+    return _shortened(_first_sentence(case.reason) or case.code)
+
+
+def subject_of(remark: str) -> str:
+    """What is embedded. Any two remarks that something is left out would otherwise be alike."""
+    cue = cue_in_words(remark)
+    return remark.replace(cue.found, " ") if cue and cue.name == "left out" else remark
 
 
 def nearest(vector: np.ndarray, cue: str, earlier: Sequence[tuple[Any, ...]]) -> int | None:
@@ -59,7 +65,7 @@ def nearest(vector: np.ndarray, cue: str, earlier: Sequence[tuple[Any, ...]]) ->
 
 def _agreement(one: str, other: str) -> float:
     if one == other:
-        return 0 if not one else 0.5 if one in BROAD_CUES else 1
+        return bool(one) and one not in BROAD_CUES
     return -1 if one and other else 0
 
 
@@ -71,8 +77,11 @@ def _is_named(case: BadCase) -> bool:
 
 def _shape(reason: str) -> str:
     """Its first sentence, without numbers, ids, file names or quotations."""
-    first = re.split(r"(?<=\.)\s|\n", PARTICULARS.sub("…", reason.strip()[:1000]), maxsplit=1)[0]
-    return re.sub(r"…(,? …)+", "…", first)
+    return re.sub(r"…(,? …)+", "…", _first_sentence(PARTICULARS.sub("…", reason[:1000])))
+
+
+def _first_sentence(text: str) -> str:
+    return re.split(r"(?<=\.)\s|\n", text.strip(), maxsplit=1)[0]
 
 
 def _shortened(text: str) -> str:

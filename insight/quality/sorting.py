@@ -10,7 +10,7 @@ from django.db import transaction
 from django.db.models import Count, F, QuerySet
 from django.utils import timezone
 
-from insight.quality.likeness import cue_of, nearest, signature_of, title_of
+from insight.quality.likeness import cue_of, nearest, signature_of, subject_of, title_of
 from insight.quality.models import FROM_PEOPLE, BadCase, Fault, FaultGroup, Judge, Round
 from insight.workflow.models import Task
 from tools.analysis.encoder import embed
@@ -26,7 +26,7 @@ def sort_cases() -> None:
     new = list(BadCase.objects.filter(group=None).order_by("pk").values_list("pk", "source", "reason")[:MOST_AT_ONCE])
     for case_id in [pk for pk, source, _ in new if source not in FROM_PEOPLE]:
         _sort(case_id, None)
-    if remarks := {pk: reason for pk, source, reason in new if source in FROM_PEOPLE}:
+    if remarks := {pk: subject_of(reason) for pk, source, reason in new if source in FROM_PEOPLE}:
         for case_id, vector in zip(remarks, embed(list(remarks.values())), strict=True):
             _sort(case_id, vector)
     _reopen_recurring()

@@ -12,7 +12,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from agents.runner import Outcome
-from insight.quality.cases import record_case, record_discarded, record_shortfalls
+from insight.quality.cases import record_case, record_discarded, record_shortfalls, record_stand_ins
 from insight.quality.models import Source
 from insight.workflow.declaration import Work
 from insight.workflow.engine import escalate
@@ -65,6 +65,7 @@ def _finish(run: Run, outcome: Outcome[Any]) -> None:
     with _holding(run) as (task, step):
         outcome = _excused(outcome, task.input.get("waived", []))
         step.change(problems=[problem.model_dump() for problem in outcome.problems])
+        record_stand_ins(step)
         if outcome.discarded:
             record_discarded(step, outcome.discarded)
         if defects := outcome.defects:

@@ -8,14 +8,14 @@ import numpy as np
 
 import tests.conftest  # noqa: F401
 from agents.triage import cue_in_words
-from insight.quality.likeness import nearest
+from insight.quality.likeness import nearest, subject_of
 from tests.insight.quality.remarks import TUNING, UNSEEN
 from tools.analysis.encoder import embed
 
 
 def grouped(texts):
     earlier = []
-    for text, vector in zip(texts, embed(texts), strict=True):
+    for text, vector in zip(texts, embed([*map(subject_of, texts)]), strict=True):
         cue = cue.name if (cue := cue_in_words(text)) else ""
         group = nearest(vector, cue, earlier) or len(earlier) + 1
         earlier.append((group, cue, vector.astype(np.float16).tobytes()))
@@ -32,7 +32,8 @@ def measure(name, remarks):
     right = [len(pairs(run) & pairs(truth)) for run in runs]
     cues = {text: cue for text in truth if (cue := cue_in_words(text))}
     print(
-        f"{name}: {len(truth)} remarks on {len(remarks)} faults make {mean(len(set(r.values())) for r in runs):.1f} groups;",
+        f"{name}: {len(truth)} remarks on {len(remarks)} faults",
+        f"make {mean(len(set(run.values())) for run in runs):.1f} groups;",
         f"pairs: precision {mean(n / len(pairs(run)) for n, run in zip(right, runs, strict=True)):.2f},",
         f"recall {mean(right) / len(pairs(truth)):.2f};",
         f"a rule fits {len(cues)}, rightly {sum(cue.fault == truth[text][1] for text, cue in cues.items())}",

@@ -1,23 +1,34 @@
 """Each family of guardrails is broken: the study recovers as it should, and leaves a complete bad case."""
 
+from dataclasses import replace
+
 import pytest
 from django.urls import reverse
+from pydantic import SecretStr
 
+from agents.edits import Edits, Feedback
+from agents.evaluator import Dimension, Evaluation
+from agents.llm import Ask, Gateway
+from agents.llm.config import Config
+from agents.prose.judging import NAMES
 from agents.writer import Manuscript
 from insight.quality.exhibit import exhibit_of
 from insight.quality.feedback import feedback_add
 from insight.quality.sorting import sort_cases
 from insight.studies import reporting
+from insight.studies.rewrites import _record_low_score
 from insight.studies.services import study_set_budget
 from insight.workflow.engine import advance
 from insight.workflow.gateway import model_pins
-from insight.workflow.models import Task
+from insight.workflow.ledger import TaskLedger
+from insight.workflow.models import Checkpoint, Status, Task
 from insight.workflow.paying import Replies, charge
 from insight.workflow.services import task_resume
 from tests.agents.prose.models import behave, saying
-from tests.insight.studies.staged import coded_study
+from tests.insight.studies.staged import coded_study, staged
 from tests.insight.waiting import at_rest
 from tests.insight.workflow.toy import calls, script
+from tests.stand_ins.models import ClaudeStandIn, QwenStandIn
 from tools.errors import TransientError
 
 
@@ -61,7 +72,7 @@ def test_data_too_thin_gives_a_report_that_says_so_and_one_case(start, few_revie
     assert (case.code, case.pack["agent"]) == ("few-reviews", "S4")
     assert "Too few reviews" in case.reason
     first_screen = task.artifact(Manuscript).markdown.split("Data scope")[0]
-    assert "where a full study has 50" in first_screen
+    assert "too few reviews" in first_screen
     assert len(exhibit_of(case).texts) > 5
 
 
@@ -105,10 +116,27 @@ def test_a_hallucination_never_reaches_the_report(claude, study):
     task = study()
     assert task.state == "final_review"
     assert "Success is guaranteed" not in task.artifact(Manuscript).markdown
-    case = case_of(task, "A", code="RejectedProseError")
+    case = case_of(task, "A", code="RejectedProseError", step="writing")
     assert "forbidden term" in case.reason
     assert "Success is guaranteed" in case.failed_output
     assert "prose v" in case.prompt_version
+
+
+def test_wording_that_its_texts_do_not_support_is_a_hallucination_whatever_else_scored_low(pm):
+    task = staged(pm, "evaluation", Status.DONE)
+    marks = [
+        Dimension(name=NAMES[name], score=score, reason=NAMES[name])
+        for name, score in (("novelty", 1), ("accuracy", 4))
+    ]
+    result = Evaluation(dimensions=marks, score=3.5, edits=Edits(), feedback=Feedback(distrusted=["logic.lead"]))
+    Checkpoint.objects.create(
+        step=task.steps.get(name="evaluation"),
+        kind="Evaluation",
+        schema_version=Evaluation.schema_version,
+        data=result.model_dump_json(),
+    )
+    _record_low_score(task, result, "Low.")
+    assert case_of(task, "A", code="low-accuracy").block_id == "logic.lead"
 
 
 def test_a_cost_over_the_budget_stops_the_task_until_it_is_raised(soup):
@@ -126,6 +154,19 @@ def test_a_cost_over_the_budget_stops_the_task_until_it_is_raised(soup):
     task_resume(soup.pk)
     assert at_rest(soup).state == "delivered"
     assert (calls["read"], soup.spans.filter(cost__gt=0).count()) == (1, 1)
+
+
+def test_a_provider_that_the_other_stood_in_for_leaves_a_case(soup):
+    def ask(run):
+        with QwenStandIn() as qwen, ClaudeStandIn() as claude:
+            qwen.on("ping", "Yes.")
+            refused = replace(claude.provider, key=SecretStr("revoked"))
+            Gateway([refused, qwen.provider], Config(), TaskLedger(run.task.pk)).ask(Ask("ping", str))
+
+    script["shop"] = ask
+    advance(soup.pk)
+    assert at_rest(soup).state == "delivered"
+    assert "Claude" in case_of(soup, "E", code="provider-replaced").reason
 
 
 def test_a_failure_that_a_retry_cures_leaves_one_case(soup):

@@ -97,7 +97,7 @@ def test_a_model_classes_once_a_day_in_batches_and_no_task_pays(claude, research
     spent = case(researcher, "Odd.", code="InsightError", pins=WITH_CLAUDE).task
     spent.input["budget"] = 0
     spent.save()
-    for _ in range(24):
+    for _ in range(21):
         case(researcher, "Odd.", code="InsightError", task=spent)
     private = case(researcher, "Private.", code="InsightError")
     certain = case(researcher, "Old.", code="old-data", task=spent)
@@ -105,8 +105,8 @@ def test_a_model_classes_once_a_day_in_batches_and_no_task_pays(claude, research
     classify_daily()
     late = case(researcher, "Odd.", code="InsightError", task=spent)
     classify_daily()
-    assert sorted(len(call.data["cases"]) for call in claude.asked()) == [5, 20]
-    assert BadCase.objects.filter(judge="model", fault="D", why="So.", group__fault="D").count() == 25
+    assert sorted(len(call.data["cases"]) for call in claude.asked()) == [2, 20]
+    assert BadCase.objects.filter(judge="model", fault="D", why="So.", group__fault="D").count() == 22
     sorted_into(private, certain, late)
     assert [(each.fault, each.judge) for each in (private, certain, late)] == [
         ("F", "guess"),
