@@ -1,6 +1,6 @@
 import pytest
 
-from agents.aspects import revise_aspects
+from agents.aspects import as_people_named, revise_aspects
 from agents.llm import ModelError
 from tests.stand_ins.models import QwenStandIn, gateway
 from tests.tools.keywords.writing import LANTERN, reviews
@@ -50,3 +50,16 @@ def test_a_model_cannot_empty_the_codebook(codebook):
     for answer in {"removed": own(codebook)}, {"changes": [NEW | {"replaces": own(codebook)}]}:
         with pytest.raises(ModelError, match="too many"):
             revised(codebook, **answer)
+
+
+def test_a_model_cannot_change_what_people_named(codebook):
+    old = own(codebook)[0]
+    with pytest.raises(ModelError, match="not among"):
+        revised(codebook.model_copy(update={"settled": [old]}), [NEW | {"replaces": [old]}])
+
+
+def test_people_s_rename_of_a_model_s_name_is_made_once_that_name_is_back(codebook):
+    edits = [analysis.Revision(**NEW | {"name": "Reception", "replaces": ["5G signal"]})]
+    by_model = analysis.revised(codebook, RECORDS, [analysis.Revision(**NEW | {"replaces": own(codebook)[:1]})])
+    assert as_people_named(codebook, RECORDS, edits) is codebook
+    assert as_people_named(by_model, RECORDS, edits).aspects[-1].name == "Reception"

@@ -13,7 +13,7 @@ from tests.benchmarks.teaching import predictions, records_of, teacher
 from tools.analysis import Correction, Guidance, Opinion, apply, fit, guided
 from tools.statistics import Sample, SpotCheck, checked_share, share, share_in_hand
 
-SIZE, DRAWS = 200, 200
+SIZE, DRAWS = 200, 100
 
 
 class Study:

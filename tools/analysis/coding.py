@@ -22,7 +22,7 @@ AGAINST = 0.2  # more, where the rest of the review takes the other side
 UNBACKED = 0.12  # more, where no listed word bears a post's tone out
 SURE_AT_LAST = 0.25  # for the strongest clause of a review that would otherwise say nothing
 NEUTRAL_FROM, PLAIN = 0.8, 0.4  # the chances of its aspect, and of no opinion, that a neutral mention needs
-EASED, WELL_CHECKED = 0.2, 200  # less, for tone and aspect in a review, once people have labelled so many
+EASED, WELL_CHECKED = 0.27, 200  # less, for tone and aspect in a review, once people have labelled so many
 FURTHER, UNCLEAR = 0.5, 0.25  # the least chance of an aspect that is named, and that of a verdict with no clear aspect
 
 

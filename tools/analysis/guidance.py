@@ -15,14 +15,14 @@ from tools.records import Aspect, Record
 
 class Guidance(BaseModel):
     revisions: list[Revision] = []  # renames and merges, oldest first; what this study lacks is passed over
-    corrections: list[Correction] = []  # oldest first; a later one on a text replaces the earlier
+    corrections: list[Correction] = []  # oldest first, under the aspects' latest names; the last on a text holds
     aspects: list[Aspect] = []  # describes those that corrections name, in case this study does not find them
 
 
 def guided(codebook: Codebook, records: Sequence[Record], guidance: Guidance) -> Codebook:
     """`records` are those that it was fitted on. Where the guidance changes nothing, the same codebook comes back."""
     result = _renamed(codebook, guidance.revisions)
-    if corrections := _standing(guidance):
+    if corrections := _standing(guidance.corrections):
         result = _with_their_aspects(result, corrections, [*guidance.aspects, *guidance.revisions])
     return codebook if result is codebook else learn(result, records, [])
 
@@ -37,21 +37,10 @@ def _renamed(codebook: Codebook, revisions: Sequence[Revision]) -> Codebook:
     return codebook
 
 
-def _standing(guidance: Guidance) -> list[Correction]:
-    """The last correction of each text, under the aspects' latest names."""
-    named = {opinion.aspect for correction in guidance.corrections for opinion in correction.opinions}
-    names = {name: _latest(name, guidance) for name in named}
-    latest: dict[tuple[bool, str | None, str], Correction] = {}
-    for correction in guidance.corrections:
-        latest.pop(key := (correction.whole, correction.title or None, correction.text), None)
-        latest[key] = correction.renamed(names)
-    return list(latest.values())
-
-
-def _latest(name: str, guidance: Guidance) -> str:
-    for revision in guidance.revisions:
-        name = revision.name if name in revision.replaces else name
-    return name
+def _standing(corrections: Sequence[Correction]) -> list[Correction]:
+    """The last correction of each text, still oldest first."""
+    last = {(each.whole, each.title or None, each.text): at for at, each in enumerate(corrections)}
+    return [corrections[at] for at in sorted(last.values())]
 
 
 def _with_their_aspects(codebook: Codebook, corrections: list[Correction], described: list[Aspect]) -> Codebook:

@@ -10,13 +10,13 @@ from tools.analysis.scoring import NEITHER, TONES
 
 Loss = Callable[[np.ndarray], tuple[float, np.ndarray]]
 
-NOTICED = 0.7  # the chance that a person labels an opinion that is there
+NOTICED = 0.6  # the chance that a person labels an opinion that is there
 UNSTATED = 0.002  # the chance of a label that no clause accounts for
 LABEL_WEIGHT = 2.0  # of a label against the lack of one: rare aspects would otherwise learn to keep quiet
 
 
 def of_clauses(wanted: np.ndarray) -> Loss:
-    """`wanted` has each clause's weight in the column of its tone, and in that of its aspect if that is known."""
+    """`wanted` has a 1 in the column of each clause's tone, and in that of its aspect if that is known."""
 
     def loss(logits: np.ndarray) -> tuple[float, np.ndarray]:
         logs = np.hstack([log_softmax(part, axis=1) for part in np.hsplit(logits, [TONES])])

@@ -55,13 +55,15 @@ def heirs(codebook: Codebook, theirs: Sequence[Aspect]) -> dict[str, list[str]]:
         return taken
     shares, counts = overlap(codebook, theirs, labelled(codebook.corrections, [aspect.name for aspect in theirs]))
     alike = _names_alike(codebook, theirs) >= SAME_NAME
+    scopes: dict[str, str] = {}
     for row in np.argsort(-counts.max(axis=1), kind="stable"):
-        ours, column = codebook.aspects[row].name, shares[row].argmax()
-        name, found = theirs[column].name, not codebook.detectors[ours].entries
-        if name in taken and name not in library and ours not in codebook.settled:
-            share, count = MERGED if taken[name] else RENAMED
-            if alike[row, column] or (not found and shares[row, column] >= share and counts[row, column] >= count):
-                taken[name].append(ours)
+        ours, column = codebook.aspects[row], shares[row].argmax()
+        if (name := theirs[column].name) not in taken or name in library or ours.name in codebook.settled:
+            continue
+        share, count = MERGED if taken[name] else RENAMED
+        shown = shares[row, column] >= share and counts[row, column] >= count and codebook.detectors[ours.name].entries
+        if (alike[row, column] or shown) and scopes.setdefault(name, ours.scope) == ours.scope:
+            taken[name].append(ours.name)
     return taken
 
 

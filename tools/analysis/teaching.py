@@ -16,9 +16,8 @@ from tools.errors import InsightError
 from tools.records import Record
 
 # How freely each kind of feature may move the scores, as the spread of its weights.
-MEANING, WORDS, BIAS = 2.0, 4.0, 1.0
+MEANING, WORDS, BIAS = 3.0, 4.0, 0.3
 TONE = 0.1  # times those: tone differs less between categories than aspects do
-CORRECTED = 0.3  # a corrected passage's weight: people correct only mistakes, which are no fair sample
 MOST_PASSAGES = 1_000  # the newest
 
 
@@ -64,7 +63,6 @@ def _from_clauses(codebook: Codebook) -> Part | None:
         wanted[row, POLARITIES.index(lesson.tone)] = 1
         # Narrative may well touch on an aspect, so it teaches tone alone.
         wanted[row, columns.get(lesson.aspect or "", -1)] = bool(lesson.aspect) or lesson.tone != "neutral"
-    wanted[len(codebook.lessons) :] *= CORRECTED
     return ([lesson.text for lesson in lessons], losses.of_clauses(wanted)) if lessons else None
 
 

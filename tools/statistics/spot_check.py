@@ -9,10 +9,13 @@ no hit at all, where the usual normal interval has no width.
 import math
 from dataclasses import dataclass
 
+from scipy.special import betaincinv
+
 from tools.statistics.averages import average, slack_of, wilson
 from tools.statistics.sample import Bools, Estimate, Floats, Sample, dot
 
 Z_SQUARED = 1.96**2
+FEW = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +73,19 @@ def _true_rate(check: SpotCheck, otherwise: float) -> Estimate:
 def _rate(hits: Bools, weights: Floats, unlabelled: float = 1.0) -> Estimate | None:
     if not (total := float(weights.sum())):
         return None
-    return wilson(min(float(weights[hits].sum()) / total, 1), Z_SQUARED * unlabelled * dot(weights, weights) / total**2)
+    value = min(float(weights[hits].sum()) / total, 1)
+    if not unlabelled:
+        return Estimate(value, value, value)
+    size = total**2 / dot(weights, weights) / unlabelled
+    found = wilson(value, Z_SQUARED / size)
+    low = _exact_low(value, size) if 0 < hits.sum() <= FEW else found.low
+    high = 1 - _exact_low(1 - value, size) if 0 < (~hits).sum() <= FEW else found.high
+    return Estimate(value, low, high)
+
+
+def _exact_low(value: float, size: float) -> float:
+    """Clopper and Pearson's bound. Wilson's makes too much of one or two hits."""
+    return float(betaincinv(value * size, (1 - value) * size + 1, 0.025)) if value else 0.0
 
 
 def _joined(value: float, *parts: tuple[float, Estimate]) -> Estimate:
