@@ -28,7 +28,7 @@ def summary(request: HttpRequest) -> HttpResponse:
         Paginator(counted(groups), KINDS_A_PAGE).get_page(request.GET.get("page")),
     )
     by_kind = plots(BadCase.objects.filter(group__in=[group.pk for group in page]), "group")
-    by_class = plots(BadCase.objects.exclude(group=None), "group__fault")
+    by_class = plots(BadCase.objects.filter(group__in=FaultGroup.objects.all()), "group__fault")  # by the index
     tickets = Ticket.objects.filter(group__closed=None).select_related("group", "owner")
     context = {
         "recent": BadCase.objects.filter(created__gt=timezone.now() - WEEK).count(),
