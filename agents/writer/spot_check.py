@@ -34,14 +34,7 @@ def carried_over(study: Study) -> list[Block]:
         **counts,
     )
     changes = [_renamed(change) for change in carried.renames if study.has_heir(change.new[0].name)]
-    sentences = [
-        *([taught] if carried.passages or carried.reviews else []),
-        *(
-            [say("Aspects follow what people decided earlier: {list}.", list=series(changes, "comma"))]
-            if changes
-            else []
-        ),
-    ]
+    sentences = [*([taught] if carried.passages or carried.reviews else []), *changes]
     blocks: list[Block] = [Paragraph(id="scope.carried.text", text=prose(*sentences))] if sentences else []
     return part("scope.carried", say("Learned from earlier studies"), blocks)
 
@@ -71,9 +64,12 @@ def in_brief(study: Study) -> Slot | None:
 
 def _renamed(change: AspectChange) -> Sentence:
     new = Label(en=change.new[0].name, zh=change.new[0].name_zh)
+    old = series([say("“{words}”", words=name) for name in change.old])
     if len(change.old) > 1:
-        return say("{old} merged into {new}", old=series(change.old), new=new)
-    return say("{old} renamed {new}", old=change.old[0], new=new)
+        return say("As people decided earlier, {old} are merged into “{new}”.", old=old, new=new)
+    if change.old == [new.en]:
+        return say("“{new}” is described as people decided earlier.", new=new)
+    return say("As people decided earlier, {old} is called “{new}”.", old=old, new=new)
 
 
 def _size(study: Study, reviews: Selection) -> Slot:

@@ -92,6 +92,17 @@ def test_reviews_that_taught_the_engine_count_as_coded(study):
     assert study.fact("share", BROKEN).value == pytest.approx(true_share(), abs=1e-6)
 
 
+def test_a_sample_drawn_by_star_is_corrected_within_its_bands():
+    workspace = Workspace(spot_check=labelled(600))
+    workspace.artifacts["Scope"].sources[0].by_star = True
+    study = Study(workspace.context())
+    low = [key for key, review in TRUTH.items() if review.rating <= 2]
+
+    assert study.fact("share", BROKEN, study.band("negative")).value == pytest.approx(true_share(low), abs=1e-6)
+    report = workspace.write().report
+    assert audit(workspace.context(), report) == []
+
+
 def test_a_complaint_that_the_sample_lacks_is_rare_and_not_absent(study):
     study.measure_with(SpotLabels(opinions={key: [] for key in labelled(100).opinions}))
     fact = study.fact("share", BROKEN)
@@ -115,5 +126,5 @@ def test_the_data_scope_names_what_was_carried_over_and_applies_here():
     markdown = workspace.write().markdown
 
     assert "(corrected passages: 3; labelled reviews: 1,200)" in markdown
-    assert "decided earlier: Performance renamed Size." in markdown
+    assert "decided earlier, “Performance” is called “Size”." in markdown and "Pegs" not in markdown
     assert "Size" in Study(workspace.context()).too_general
