@@ -5,7 +5,9 @@ import pytest
 from django.utils import timezone
 
 from agents.llm.errors import BudgetError
+from evaluation.regression.starting import starting_set
 from insight.commands import regress
+from insight.environment import Environment
 from insight.levers import jobs
 from insight.levers.changes import eval_case_add, lever_undo
 from insight.levers.models import Run
@@ -16,9 +18,11 @@ from insight.workflow.models import Checkpoint, Step, Task
 from insight.workflow.services import task_resume
 from tests.insight.studies.staged import coded_study, unsaved
 from tests.insight.waiting import at_rest, until
+from tests.stand_ins.models import ClaudeStandIn, garbage
 from tools.errors import InsightError
 
 pytestmark = pytest.mark.usefixtures("quick_set")
+KEYWORDS = starting_set().cases["keywords"]
 
 
 def exit_status(baseline=None, candidate=None):
@@ -96,3 +100,17 @@ def test_a_bad_case_is_replayed_and_becomes_an_eval_case_that_outlives_its_study
     assert "Its study was deleted" in client.get(f"/levers/runs/{Run.objects.first().pk}/").text
     lever_undo(added, user=researcher)
     assert exit_status() == 0
+
+
+def test_a_prompt_is_a_regression_only_if_it_fails_twice(pull, settings, monkeypatch):
+    good = {"category": "garden hose", "category_zh": "花园水管", "keywords": ["hose pipe"], "narrower": []}
+    monkeypatch.setattr(starting_set(), "cases", {"keywords": KEYWORDS})
+    pull("prompt", name="amazon_keywords", text="Name the category's other names.", percent=0)
+    with ClaudeStandIn() as claude:
+        settings.ENVIRONMENT = Environment.model_validate({"INSIGHT_HOME": settings.HOME} | claude.environment)
+        claude.on("amazon_keywords", garbage, times=2)  # an answer, and its repair
+        claude.on("amazon_keywords", good, times=2)
+        assert exit_status() == 0
+        assert ["other names." in call.system for call in claude.asked()] == [True, True, False, True]
+        assert exit_status() == 1
+    assert Run.objects.first().yuan > 0

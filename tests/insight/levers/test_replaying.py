@@ -1,0 +1,30 @@
+import pytest
+
+from evaluation.regression.steps import STEPS
+from insight.levers.replaying import before_and_after, step_of
+from insight.quality.models import BadCase
+from insight.studies.services import brief_from, study_start, upload_copy
+from tests.insight.studies.staged import staged
+from tests.insight.waiting import at_rest
+from tools.errors import InsightError
+
+
+def test_every_agents_step_replays_to_what_it_gave(worker, researcher, few_reviews):
+    uploads = [upload_copy(owner=researcher, content="review", path=few_reviews, options={})]
+    brief, gates = brief_from(category="electric kettle", marketplace="US"), ["keyword_gate", "persona_gate"]
+    task = at_rest(study_start(brief=brief, owner=researcher, uploads=uploads, automatic_gates=gates))
+    steps = {str(step): step for step in task.steps.filter(pack__isnull=False)}
+    assert steps.keys() - {"scope"} == STEPS.keys()
+    for name in STEPS:
+        result = before_and_after(BadCase(task=task, step_row=steps[name], source="failure"), None, None)
+        assert (name, result["changes"], result["problems"][0]) == (name, [], result["problems"][1])
+
+
+@pytest.mark.parametrize(("step", "message"), [("review_collection", "buys no data"), ("editing", "no agent's pack")])
+def test_a_step_that_cannot_be_replayed_says_why(researcher, client, step, message):
+    task = staged(researcher, step, services=["Apify"], step={"pack": {"agent": "S4"}})
+    case = BadCase.objects.create(task=task, step_row=task.steps.get(name=step), source="failure")
+    with pytest.raises(InsightError, match=message):
+        step_of(case)
+    assert client.post(f"/levers/replay/{case.pk}/").status_code == 200
+    assert not case.replays.exists()
