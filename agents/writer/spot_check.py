@@ -96,11 +96,10 @@ def _sample(study: Study) -> list[Slot]:
 
 def _accuracy(study: Study) -> list[Slot | None]:
     opinions = tagged(*(f"{side}:{aspect}" for side in SIDES for aspect in study.shown()))
-    precision, recall = (study.find(method, opinions, CHECKED) for method in ("precision", "recall"))
+    precision, recall = (if_known(study.find(name, opinions, CHECKED), "interval") for name in ("precision", "recall"))
     return [
-        precision
-        and say("Precision: {share} of the engine's opinions were confirmed.", share=shown(precision, "interval")),
-        recall and say("Recall: it found {share} of the researcher's.", share=shown(recall, "interval")),
+        say("Precision: {share} of the engine's opinions were confirmed.", share=precision) if precision else None,
+        say("Recall: it found {share} of the researcher's.", share=recall) if recall else None,
         say("An opinion is one review's praise of, or complaint about, one of the product's own aspects."),
     ]
 

@@ -30,7 +30,7 @@ def add_labels(task: Task, pack: ContextPack) -> None:
         pinned(task, _pin(pack.brief), lambda: _reaching(task, category_of(pack.brief)))
         pack.labels.guidance = _guidance(list(taken_up(task, pack.brief)))
     if scope := pack.artifacts.get(Scope.__name__):
-        check = SpotCheck.objects.filter(scope=scope, applied=True).defer("result").first()
+        check = SpotCheck.objects.filter(scope=int(scope), applied=True).defer("result").first()
         pack.labels.spot_check = check.labels if check else None
         pack.labels.carried = _carried(taken_up(task, pack.brief))
 

@@ -15,7 +15,7 @@ EMPTY = {"currency": "USD", "chapters": [], "facts": {}, "findings": [], "person
 NAME = {"en": "Tent", "zh": "帐篷"}
 
 
-def stored(owner, category="camping tent", count=80):
+def stored(owner, category="camping tent", count=70):
     """Its report is empty."""
     task = stored_study(owner, Report(title=NAME, subtitle=NAME, **EMPTY), {r.id: r for r in coded.reviews(count)})
     task.input["brief"]["category"] = category

@@ -83,7 +83,7 @@ def test_labels_teach_the_next_study_which_then_draws_other_reviews(client, task
     post(client, following, size=50)
     second = checks.check_of(following)
     assert set(first.labels.opinions) <= set(second.taught) and set(second.taught).isdisjoint(second.drawn)
-    assert second.size == 80 - len(second.taught)
+    assert second.size == 70 - len(second.taught)
 
 
 def test_every_aspect_has_a_key_of_its_own_while_keys_last():
@@ -95,7 +95,7 @@ def test_every_aspect_has_a_key_of_its_own_while_keys_last():
 
 
 def test_by_keyboard_from_the_draw_to_the_report(worker, pm, researcher, live_server, new_page):
-    task = coded_study(pm, 150)
+    task = coded_study(pm, 80)
     task.automatic_gates = ["persona_gate"]
     task.save()
     task_resume(task.pk)
