@@ -3,7 +3,6 @@
 import warnings
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
 import environ
 
@@ -20,15 +19,6 @@ HOME = ENVIRONMENT.folder()
 PACKAGE = Path(__file__).parent
 ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent  # the wheel carries them in the package
 
-SECRET_KEY = ENVIRONMENT.secret()
-DEBUG = ENVIRONMENT.debug
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
-if ENVIRONMENT.public_url:
-    _public = urlsplit(ENVIRONMENT.public_url)
-    ALLOWED_HOSTS.append(_public.hostname or "")
-    CSRF_TRUSTED_ORIGINS = [f"{_public.scheme}://{_public.netloc}"]
-    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
-
 INSTALLED_APPS = [
     "django.contrib.admin",
     "django.contrib.auth",
@@ -39,6 +29,7 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "anymail",
     "axes",
+    "csp",
     "django_celery_results",
     "django_htmx",
     "ninja",
@@ -49,22 +40,10 @@ INSTALLED_APPS = [
     "insight.memory",
     "insight.quality",
     "insight.reports",
+    "insight.security",
     "insight.studies",
     "insight.tracing",
     "insight.workflow",
-]
-MIDDLEWARE = [
-    "django.middleware.security.SecurityMiddleware",
-    "whitenoise.middleware.WhiteNoiseMiddleware",
-    "django.contrib.sessions.middleware.SessionMiddleware",
-    "django.middleware.locale.LocaleMiddleware",
-    "django.middleware.common.CommonMiddleware",
-    "django.middleware.csrf.CsrfViewMiddleware",
-    "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "django.contrib.auth.middleware.LoginRequiredMiddleware",
-    "django.contrib.messages.middleware.MessageMiddleware",
-    "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "insight.urls"
 TEMPLATES = [
@@ -118,25 +97,8 @@ else:
 CACHES: dict[str, dict[str, Any]]
 if ENVIRONMENT.redis_url:
     CACHES = {"default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": ENVIRONMENT.redis_url}}
-    CELERY_BROKER_URL = CELERY_RESULT_BACKEND = ENVIRONMENT.redis_url
-    CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 else:
     CACHES = {"default": {"BACKEND": "django.core.cache.backends.db.DatabaseCache", "LOCATION": "working_memory"}}
-    CELERY_BROKER_URL = "memory://localhost"
-    CELERY_RESULT_BACKEND = "django-db"
-    CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.02}
-    CELERY_WORKER_PREFETCH_MULTIPLIER = 0  # with a limit, this transport stalls for two seconds whenever it is reached
-
-# Messages are acknowledged early: leases and the sweeper recover lost work, and count how often it was lost.
-CELERY_IMPORTS = ["insight.workflow.tasks"]
-CELERY_WORKER_HIJACK_ROOT_LOGGER = False
-CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
-SWEEP_SECONDS = 10
-CELERY_BEAT_SCHEDULE = {"sweep": {"task": "insight.workflow.tasks.sweep", "schedule": SWEEP_SECONDS}}
-
-WORKFLOWS = {"study": "insight.studies.workflow.STUDY"}
-RETRY_SECONDS = (10, 30, 90)
-LEASE_SECONDS = 30
 
 # What the scheduler calls, and how many seconds apart. Commands have no scheduler, and so never wait for these.
 CHORES: dict[str, float] = {
@@ -152,3 +114,5 @@ TRACING = tracing.TRACING
 
 from insight.accounts.settings import *  # noqa: E402, F403
 from insight.reports.settings import *  # noqa: E402, F403
+from insight.security.settings import *  # noqa: E402, F403
+from insight.workflow.settings import *  # noqa: E402, F403

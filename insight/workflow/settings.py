@@ -1,0 +1,23 @@
+"""Settings of the engine and of Celery."""
+
+from insight.environment import environment
+
+if _redis := environment().redis_url:
+    CELERY_BROKER_URL = CELERY_RESULT_BACKEND = _redis
+    CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+else:
+    CELERY_BROKER_URL = "memory://localhost"
+    CELERY_RESULT_BACKEND = "django-db"
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.02}
+    CELERY_WORKER_PREFETCH_MULTIPLIER = 0  # with a limit, this transport stalls for two seconds whenever it is reached
+
+# Messages are acknowledged early: leases and the sweeper recover lost work, and count how often it was lost.
+CELERY_IMPORTS = ["insight.workflow.tasks"]
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+SWEEP_SECONDS = 10
+CELERY_BEAT_SCHEDULE = {"sweep": {"task": "insight.workflow.tasks.sweep", "schedule": SWEEP_SECONDS}}
+
+WORKFLOWS = {"study": "insight.studies.workflow.STUDY"}
+RETRY_SECONDS = (10, 30, 90)
+LEASE_SECONDS = 30
