@@ -1,5 +1,6 @@
 """The nearest rows to a vector: by pgvector on PostgreSQL, and by NumPy on SQLite."""
 
+import json
 from typing import Any, TypeVar
 
 import numpy as np
@@ -12,10 +13,17 @@ M = TypeVar("M", bound=Model)
 DIMENSIONS = 384
 # The index is filtered after it is scanned, so it misses most where few rows are allowed. Those are all compared.
 MOST_COMPARED = 15_000
-CANDIDATES = 200
+SEARCH_SETTINGS = {
+    "hnsw.iterative_scan": "relaxed_order",
+    "hnsw.ef_search": 400,
+    # The planner cannot tell how few tasks the permission rule leaves, and would read every entry to join them.
+    "enable_hashjoin": "off",
+    "enable_mergejoin": "off",
+    "max_parallel_workers_per_gather": 0,
+}
 
 
-class MeaningField(HalfVectorField):  # type: ignore[misc]
+class MeaningField(HalfVectorField):
     """A unit vector at the encoder's own precision. SQLite gets bytes, since parsing text would be most of a search."""
 
     def get_db_prep_value(self, value: Any, connection: Any, prepared: bool = False) -> Any:
@@ -26,7 +34,7 @@ class MeaningField(HalfVectorField):  # type: ignore[misc]
     def from_db_value(self, value: Any, expression: Any, connection: Any) -> Any:
         if connection.vendor == "sqlite":
             return np.frombuffer(value, np.float16)
-        return super().from_db_value(value, expression, connection)
+        return np.array(json.loads(value), np.float16)
 
 
 def nearest(rows: QuerySet[M], vector: np.ndarray, limit: int) -> list[tuple[float, M]]:
@@ -38,10 +46,10 @@ def nearest(rows: QuerySet[M], vector: np.ndarray, limit: int) -> list[tuple[flo
 
 def _in_postgresql(rows: QuerySet[M], vector: np.ndarray, limit: int) -> dict[int, float]:
     measured = rows.annotate(distance=CosineDistance("vector", HalfVector(vector)))
-    few = not rows.order_by()[MOST_COMPARED:].exists()
-    order = F("distance") + 0.0 if few else F("distance")  # no index serves a sum
     with transaction.atomic(), connection.cursor() as cursor:
-        cursor.execute(f"SET LOCAL hnsw.iterative_scan = relaxed_order; SET LOCAL hnsw.ef_search = {CANDIDATES}")
+        cursor.execute("; ".join(f"SET LOCAL {name} = {value}" for name, value in SEARCH_SETTINGS.items()))
+        many = rows.order_by()[MOST_COMPARED:].exists()
+        order = F("distance") if many else F("distance") + 0.0  # no index serves a sum
         return {key: 1 - far for key, far in measured.order_by(order).values_list("pk", "distance")[:limit]}
 
 

@@ -64,6 +64,7 @@ def test_a_chinese_query_finds_english_entries_and_definitions(store, mei):
     assert found(mei, "盖子漏水")[0] == "Water leaks from the lid"
     assert found(mei, "电池不耐用")[0] == "The battery runs out quickly"
     assert "Buyers pay to save time" in found(mei, "为节省时间而付费")[0]
+    assert found(mei, "Delighter")[0].startswith("KANO class: delighter")
     assert found(mei, "the history of the Roman senate") == []
 
 
@@ -80,7 +81,7 @@ def test_search_shows_each_user_what_they_may_read(mei, omar, ravi):
 def test_a_narrow_filter_still_gives_the_exact_nearest(store, mei, omar, monkeypatch, most_compared):
     """Hundreds of another's entries are nearer, so an index scan that does not go on would find none."""
     monkeypatch.setattr(vectors, "MOST_COMPARED", most_compared)
-    monkeypatch.setattr(vectors, "CANDIDATES", 10)
+    monkeypatch.setitem(vectors.SEARCH_SETTINGS, "hnsw.ef_search", 10)
     chance, (own, other) = np.random.default_rng(0), (signed_off(mei), signed_off(omar))
     query, *noise = unit(chance.standard_normal((201, vectors.DIMENSIONS)))
     spread = [0.5] * 180 + [1 + at / 4 for at in range(20)]
