@@ -5,7 +5,9 @@ from django.urls import reverse
 from insight.environment import Environment
 from insight.memory.models import Lesson
 from insight.studies import gates
+from insight.studies.gates.lessons import lessons_draw
 from insight.workflow.gateway import model_pins
+from insight.workflow.models import Decision
 from insight.workflow.progress import errors
 from insight.workflow.services import open_gate, task_resume
 from tests.agents.prose.models import behave, saying
@@ -30,6 +32,15 @@ def begun(owner, automatic_gates=()):
 def decide(task, reason="", **changes):
     gates.decide(task, step_id=open_gate(task).pk, user=task.owner, approved=not reason, reason=reason, changes=changes)
     assert at_rest(task).state != "escalated", errors(task)
+
+
+def test_an_edit_keeps_what_it_replaced_and_is_the_correction_without_a_model(worker, pm):
+    task = begun(pm)
+    persona = gates.proposal(task)["personas"][0]
+    decide(task, "No use for ads.", personas={persona["id"]: {"rules": ["Campers"]}})
+    Decision.objects.create(step=open_gate(task), user=pm, approved=True)  # spares writing the report
+    lessons_draw(task)
+    assert Lesson.objects.get().correction.endswith(f"to: Campers (Before: {' / '.join(persona['rules']) or 'none'})")
 
 
 def test_a_fixed_rejection_and_the_findings_reach_the_next_study(worker, pm, settings, client):
