@@ -1,9 +1,35 @@
 import os
+import time
+from typing import Any
 
-from celery import Celery
+from celery import Celery, signals
+from kombu import Queue
+
+from insight.workflow import queues
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "insight.settings")
 
-app = Celery("insight")
+app = Celery(
+    "insight",
+    task_queues=[Queue(name, routing_key=name) for name in queues.QUEUES],
+    task_default_queue=queues.QUICK,
+    task_routes=[queues.route],
+)
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.set_default()
+
+probe = app.task(queues.note_probe, name="insight.workflow.probe", ignore_result=True)
+
+
+@signals.task_postrun.connect
+def _probe_after_sweep(sender: Any, **_: Any) -> None:
+    if sender.name == "insight.workflow.tasks.sweep":
+        for queue in (queues.STEPS, queues.LARGE):
+            queues.note_probe(queue, "sent", now := time.time())
+            probe.apply_async([queue, "taken", now], queue=queue)
+
+
+@signals.worker_init.connect
+def _separate_threads(sender: Any, **_: Any) -> None:
+    if sender.pool_cls == "threads":
+        sender.pool_cls = queues.ThreadsByQueue

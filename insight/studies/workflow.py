@@ -5,6 +5,7 @@ from django.utils.translation import gettext_lazy as _
 from insight.studies import reporting, rewrites, steps
 from insight.studies.archiving import archive
 from insight.studies.intake import intake
+from insight.studies.size import is_large
 from insight.workflow.declaration import Gate, Stage, Work, Workflow
 
 GATES = ["keyword_gate", "export_gate", "persona_gate", "final_gate"]
@@ -60,4 +61,5 @@ STUDY = Workflow(
         Gate("final_review", "final_gate", _("Sign off"), back_to="writing"),
         Stage("final_review", [Work("archive", _("Archive"), archive)]),
     ],
+    is_large=is_large,
 )

@@ -7,13 +7,21 @@ from django.utils import timezone
 
 from insight.celery import app
 from insight.workflow.models import Step
+from insight.workflow.queues import LARGE, STEPS, is_waiting, note_sent
 
 
 def send(task_id: str, steps: Sequence[Step], *, side_by_side: bool) -> None:
     """A step reports its own failure, and so always returns. If a worker dies instead, the sweeper takes over."""
+    task = steps[0].task
+    queue = LARGE if task.workflow.is_large(task) else STEPS
+    if side_by_side:
+        steps = [step for step in steps if not is_waiting(step, queue)]
+    if not steps or is_waiting(steps[0], queue):
+        return
     then = app.signature("insight.workflow.tasks.advance", args=[task_id], immutable=True)
-    messages = [_message(step) for step in steps]
+    messages = [_message(step).set(queue=queue) for step in steps]
     (chord(messages, then) if side_by_side else chain(*messages, then)).apply_async()
+    note_sent(steps)
 
 
 def _message(step: Step) -> Signature:

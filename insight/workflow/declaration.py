@@ -64,6 +64,7 @@ class Gate:
 class Workflow:
     states: Mapping[str, "StrOrPromise"]  # with their labels
     stages: Sequence[Stage | Gate]
+    is_large: Callable[["Task"], bool] = lambda task: False  # its steps then have a queue of their own
 
     def position(self, name: str) -> int:
         return next(at for at, stage in enumerate(self.stages) if any(step.name == name for step in stage.steps))

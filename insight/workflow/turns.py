@@ -1,32 +1,55 @@
-"""A process computes one heavy step at a time."""
+"""A process computes one heavy step at a time, in the order of asking. Large work takes one place in the line."""
 
 import threading
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_turn = threading.Lock()
+_line: deque[threading.Thread] = deque()  # the first has the turn
+_moved = threading.Condition()
+_place_for_large = threading.Lock()
 _thread = threading.local()
+
+
+def yield_to_small_work() -> None:
+    """This thread's steps are large, so a small step waits for at most one of them."""
+    _thread.large = True
 
 
 @contextmanager
 def heavy_turn() -> Iterator[None]:
-    with _turn:
-        _thread.has_turn = True
-        try:
-            yield
-        finally:
-            _thread.has_turn = False
+    _take()
+    try:
+        yield
+    finally:
+        _leave()
 
 
 @contextmanager
 def stepping_aside() -> Iterator[None]:
     """While this thread only waits, another heavy step may run."""
     if had_turn := getattr(_thread, "has_turn", False):
-        _thread.has_turn = False
-        _turn.release()
+        _leave()
     try:
         yield
     finally:
         if had_turn:
-            _turn.acquire()
-            _thread.has_turn = True
+            _take()
+
+
+def _take() -> None:
+    if getattr(_thread, "large", False):
+        _place_for_large.acquire()
+    with _moved:
+        _line.append(me := threading.current_thread())
+        _moved.wait_for(lambda: _line[0] is me)
+    _thread.has_turn = True
+
+
+def _leave() -> None:
+    _thread.has_turn = False
+    with _moved:
+        _line.popleft()
+        _moved.notify_all()
+    if getattr(_thread, "large", False):
+        _place_for_large.release()
