@@ -1,7 +1,6 @@
 """A simulation of teaching: a stand-in answers from a labelled set's `map` rows, and the `score` rows are scored."""
 
 import argparse
-import random
 import runpy
 from collections import Counter, defaultdict
 from pathlib import Path
@@ -16,9 +15,9 @@ from tools.analysis import Lesson, Revision, apply, clauses_to_teach, fit, learn
 from tools.analysis.clauses import split
 from tools.records import Record
 
-LESSONS, CORRECTIONS = 400, 200
+LESSONS = 400
 FEWEST_LABELS = 20  # for a theme to become an aspect
-STEPS = ("untaught", "aspects named", f"then {CORRECTIONS} corrections", f"or {LESSONS} lessons")
+STEPS = ("untaught", "aspects named", f"then {LESSONS} lessons")
 
 
 def records_of(rows):
@@ -74,19 +73,6 @@ def lessons_on(texts, answers, codebook):
     return lessons
 
 
-def miscoded(codebook, rows, answers):
-    """Mentions that a reader would correct, at random."""
-    records = records_of(rows)
-    wrong = {
-        mention.within(record)
-        for record, mentions in zip(records, apply(codebook, records), strict=True)
-        for mention in mentions
-        if (text := mention.within(record)) in answers
-        and Lesson(text=text, aspect=mention.aspect, tone=mention.polarity) not in answers[text]
-    }
-    return random.Random(0).sample(sorted(wrong), min(CORRECTIONS, len(wrong)))
-
-
 def codebooks(rows, category):
     """One for each of STEPS."""
     records, known = records_of(rows), [row for row in rows if row["part"] == "map"]
@@ -94,8 +80,7 @@ def codebooks(rows, category):
     renamed = named(untaught, records, known)
     answerable = [Record(id="", kind="review", text=text) for text in answers]
     chosen = [text for text in clauses_to_teach(renamed, answerable, LESSONS).to_teach if text in answers]
-    asked = miscoded(renamed, known, answers), chosen
-    return [untaught, renamed, *(learn(renamed, records, lessons_on(texts, answers, renamed)) for texts in asked)]
+    return [untaught, renamed, learn(renamed, records, lessons_on(chosen, answers, renamed))]
 
 
 def predictions(codebook, rows):

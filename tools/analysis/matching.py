@@ -16,7 +16,7 @@ from tools.analysis.library import entries
 from tools.analysis.scoring import NEITHER, TONES
 from tools.records import Aspect, Record
 
-MOST_CLAUSES = 4_000  # of the newest labelled reviews; some 600 reviews
+MOST_CLAUSES = 2_500  # of the newest labelled reviews, some 400 of them
 SHARPNESS, UNLIKE, CUE = 12, 0.4, 0.2  # from likeness of names to chances; the likeness of strangers; a cue's worth
 ROUNDS = 30
 # The share of an aspect's mentions that must bear the person's name, and their number, to rename it or to merge it.

@@ -18,7 +18,7 @@ from tools.records import Record
 # How freely each kind of feature may move the scores, as the spread of its weights.
 MEANING, WORDS, BIAS = 3.0, 4.0, 0.3
 TONE = 0.1  # times those: tone differs less between categories than aspects do
-MOST_PASSAGES = 1_000  # the newest
+MOST_PASSAGES = 500  # the newest
 
 
 def learn(codebook: Codebook, records: Sequence[Record], lessons: Sequence[Lesson]) -> Codebook:
