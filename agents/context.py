@@ -45,7 +45,8 @@ class Workspace(Protocol):
     def evidence(self) -> Sequence[Evidence]:
         """The records in use, coded, ordered by id. Callers must not change them: the same object may be reused."""
 
-    def span(self, kind: str, name: str) -> AbstractContextManager[Any]: ...
+    def span(self, kind: str, name: str) -> AbstractContextManager[Any]:
+        """Yields the span, or None where nothing is traced."""
 
     def progress(self, done: int, total: int) -> None:
         """Report real counts. This also renews the step's lease, and raises once the task is cancelled."""
@@ -90,5 +91,8 @@ class Context:
         return self.workspace.artifact(kind, self.pack.artifacts[kind.__name__])
 
     def call(self, tool: Tool[Parameters, Result], parameters: Parameters, **supplies: Any) -> Result:
-        with self.workspace.span("tool", tool.name):
-            return tool.run(parameters, **supplies)
+        with self.workspace.span("tool", tool.name) as span:
+            result = tool.run(parameters, **supplies)
+            if span:
+                span.note(parameters, result)
+            return result

@@ -32,7 +32,7 @@ class Manuscript(Artifact):
 def write(context: Context) -> Manuscript:
     draft = Draft(context)
     _name_personas(draft)
-    report = compose(draft)
+    report = compose(draft, context.pack.recalled.studies)
     report.spot_check = draft.basis.spot
     placing.place(draft, report, draft.analysis.readings)
     mark_origins(report)
