@@ -36,6 +36,7 @@ def _dispatch(argv: list[str]) -> None:
         import_module("insight.commands.project").django_command(argv, parser)
         return
     arguments = parser.parse_args(argv)
+    import_module("insight.operations.start").settings_check()
     if arguments.command in NEED_THE_STORES:
         import_module("insight.commands.project").prepare()
     import_module(f"insight.commands.{arguments.command}").main(arguments)
@@ -51,6 +52,8 @@ def _parser() -> tuple[ArgumentParser, list[str]]:
         ("preview", _preview, "how a file is read: one record a line"),
         ("analyze", _analyze, "aspect sentiment alone: one record a line, with its mentions"),
         ("regress", _regress, "replay the eval set on two versions of the levers; exits 1 on a regression"),
+        ("backup", _file, "the database, the files and the secret, as one file; the server may be running"),
+        ("restore", _file, "a backup into an empty installation, embedded or on PostgreSQL"),
         ("doctor", lambda command: None, "check the settings, the stores, the model files and each key"),
     ):
         declare(commands.add_parser(name, help=summary, description=summary))
@@ -112,8 +115,12 @@ def _regress(command: ArgumentParser) -> None:
     command.add_argument("--no-models", action="store_true", help="send nothing to Claude or Qwen, and pay nothing")
 
 
-def _preview(command: ArgumentParser) -> None:
+def _file(command: ArgumentParser) -> None:
     command.add_argument("file", type=Path, metavar="FILE")
+
+
+def _preview(command: ArgumentParser) -> None:
+    _file(command)
     _reading(command)
 
 

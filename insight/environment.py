@@ -6,6 +6,7 @@ import secrets
 import tempfile
 from pathlib import Path
 from typing import Annotated, Literal, TypeVar
+from urllib.parse import urlsplit
 
 from pydantic import BaseModel, Field, SecretStr, ValidationError, field_validator
 
@@ -16,6 +17,8 @@ from tools.errors import InsightError
 
 M = TypeVar("M", bound=BaseModel)
 Address = Annotated[str, Field(pattern=r"^(https://\S+|http://(localhost|127\.0\.0\.1)(:\d+)?/\S*)$")]
+Delay = Annotated[float, Field(ge=0, le=3600)]
+NAMES: set[str] = set()  # of the settings that were read so far
 
 
 class Environment(BaseModel):
@@ -42,6 +45,30 @@ class Environment(BaseModel):
     quota_studies: int = Field(100, alias="INSIGHT_QUOTA_STUDIES", ge=0)
     quota_yuan: int = Field(3000, alias="INSIGHT_QUOTA_YUAN", ge=0)
     api_rate: int = Field(300, alias="INSIGHT_API_RATE", ge=1)
+    retry_seconds: tuple[Delay, ...] = Field((10, 30, 90), alias="INSIGHT_RETRY_SECONDS", min_length=1, max_length=20)
+    heartbeat_file: Path | None = Field(None, alias="INSIGHT_HEARTBEAT_FILE")
+    model_dir: Path | None = Field(None, alias="INSIGHT_MODEL_DIR")  # `tools` reads it for itself
+
+    @field_validator("retry_seconds", mode="before")
+    @classmethod
+    def _listed(cls, text: str) -> list[str]:
+        return text.replace(",", " ").split()
+
+    @field_validator("database_url", "redis_url", "public_url")
+    @classmethod
+    def _parses(cls, url: str) -> str:
+        try:
+            _ = urlsplit(url).port
+        except ValueError:  # whose message can quote a password
+            raise ValueError("its port must be a number, and a password's / ? # and @ percent-encoded") from None
+        return url
+
+    @field_validator("heartbeat_file")
+    @classmethod
+    def _in_a_folder(cls, path: Path) -> Path:
+        if path.is_dir() or not os.access(path.parent, os.W_OK):
+            raise ValueError("name a file in a folder that can be written to")
+        return path
 
     @field_validator("home")
     @classmethod
@@ -106,8 +133,14 @@ def _write_once(path: Path, text: str) -> None:
             return
 
 
-def settings_read(kind: type[M], prefix: str = "") -> M:
+def _declared(kind: type[BaseModel], prefix: str) -> dict[str, str]:
     names = {field.alias or name: field.alias or prefix + name.upper() for name, field in kind.model_fields.items()}
+    NAMES.update(names.values())
+    return names
+
+
+def settings_read(kind: type[M], prefix: str = "") -> M:
+    names = _declared(kind, prefix)
     try:
         return kind.model_validate({key: os.environ[name] for key, name in names.items() if os.environ.get(name)})
     except ValidationError as error:
@@ -115,7 +148,8 @@ def settings_read(kind: type[M], prefix: str = "") -> M:
         name = names[str(first["loc"][0])]
         if first["type"] == "missing":
             raise InsightError(f"The setting {name} is missing. Set it, or unset every {prefix} setting.") from None
-        raise InsightError(f"The setting {name} is wrong: {first['msg']}. Correct it, or unset it.") from None
+        cause = first["msg"].removeprefix("Value error, ")
+        raise InsightError(f"The setting {name} is wrong: {cause}. Correct it, or unset it.") from None
 
 
 def environment() -> Environment:
@@ -127,7 +161,8 @@ def llm_config() -> Config:
 
 
 def oidc() -> Oidc | None:
-    return settings_read(Oidc, "INSIGHT_OIDC_") if os.environ.get("INSIGHT_OIDC_CLIENT_ID") else None
+    wanted = any(map(os.environ.get, _declared(Oidc, "INSIGHT_OIDC_").values()))
+    return settings_read(Oidc, "INSIGHT_OIDC_") if wanted else None
 
 
 def thresholds() -> Thresholds:

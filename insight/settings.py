@@ -1,10 +1,16 @@
 """Embedded by default; DATABASE_URL and REDIS_URL choose the deployed stores. Nothing else branches on the mode."""
 
+# ruff: noqa: E402
+
 import warnings
 from pathlib import Path
 from typing import Any
 
 import environ
+
+from insight.operations.start import settings_check
+
+settings_check()
 
 from insight.environment import environment, llm_config, thresholds
 from insight.levers import settings as levers
@@ -38,6 +44,7 @@ INSTALLED_APPS = [
     "insight.labels",
     "insight.levers",
     "insight.memory",
+    "insight.operations",
     "insight.quality",
     "insight.reports",
     "insight.security",
@@ -80,6 +87,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 DATABASES: dict[str, dict[str, Any]]
 if ENVIRONMENT.database_url:
     DATABASES = {"default": environ.Env.db_url_config(ENVIRONMENT.database_url)}
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
 else:
     DATABASES = {
         "default": {
@@ -99,6 +107,7 @@ if ENVIRONMENT.redis_url:
     CACHES = {"default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": ENVIRONMENT.redis_url}}
 else:
     CACHES = {"default": {"BACKEND": "django.core.cache.backends.db.DatabaseCache", "LOCATION": "working_memory"}}
+    CACHES["default"]["OPTIONS"] = {"MAX_ENTRIES": 100_000}  # past 300, the default culls a third that has not expired
 
 # What the scheduler calls, and how many seconds apart. Commands have no scheduler, and so never wait for these.
 CHORES: dict[str, float] = {
@@ -112,7 +121,9 @@ CHORES: dict[str, float] = {
 LOGGING = tracing.logging_in(HOME)
 TRACING = tracing.TRACING
 
-from insight.accounts.settings import *  # noqa: E402, F403
-from insight.reports.settings import *  # noqa: E402, F403
-from insight.security.settings import *  # noqa: E402, F403
-from insight.workflow.settings import *  # noqa: E402, F403
+from insight.accounts.settings import *  # noqa: F403
+from insight.reports.settings import *  # noqa: F403
+from insight.security.settings import *  # noqa: F403
+from insight.workflow.settings import *  # noqa: F403
+
+MIDDLEWARE = ["insight.operations.health.Probes", *MIDDLEWARE]  # noqa: F405
