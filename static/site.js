@@ -39,6 +39,16 @@ document.addEventListener("htmx:beforeSwap", (event) => {
   location.assign(document.getElementById("here").value);
 });
 
+// htmx swaps in no refusal, so files that were too large would seem to have been ignored.
+document.addEventListener("htmx:responseError", ({ detail: { xhr, target } }) => {
+  if (xhr.status !== 413) return;
+  const refusal = new DOMParser().parseFromString(xhr.responseText, "text/html").getElementById("refusal");
+  document.getElementById("refusal")?.remove();
+  target.prepend(Object.assign(refusal ?? document.createElement("p"), { className: "notice", role: "alert" }));
+  target.firstChild.textContent ||= xhr.statusText; // a proxy's own refusal
+  for (const input of target.querySelectorAll("input[type=file]")) input.value = "";
+});
+
 // A file that misses its box would replace the page, and what was typed.
 for (const name of ["dragover", "dragleave", "drop"]) {
   document.addEventListener(name, (event) => {

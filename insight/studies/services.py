@@ -2,12 +2,14 @@
 
 import datetime
 import re
+import shutil
 from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 from typing import IO, Any
 
 from django.conf import settings
+from django.core.cache import cache
 from django.core.files import File
 from django.db import transaction
 from django.utils import timezone
@@ -71,7 +73,7 @@ def upload_save(*, owner: User, content: str, name: str, file: IO[bytes], option
         raise InsightError(_("%(name)s is larger than 200 MB. Split it into several files.") % {"name": name})
     for unused in Upload.objects.filter(task=None, created__lt=timezone.now() - UNUSED_UPLOADS_KEPT):
         upload_delete(unused)
-    upload = Upload(owner=owner, content=content, name=name, options=options)
+    upload = Upload(owner=owner, content=content, name=name, options=options | {"user": owner.get_username()})
     upload.file.save(name, source)
     return upload
 
@@ -83,7 +85,8 @@ def upload_copy(*, owner: User, content: str, path: Path, options: dict[str, Any
 
 
 def upload_delete(upload: Upload) -> None:
-    upload.file.delete(save=False)
+    shutil.rmtree(Path(settings.MEDIA_ROOT, "uploads", upload.pk), ignore_errors=True)
+    cache.delete(f"Preview:{upload.pk}")
     upload.delete()
 
 

@@ -1,4 +1,4 @@
-"""Chromium, watched for what no page may do: log an error, ask another host, or fail axe."""
+"""Chromium, watched for what no page may do: log an error, break its policy, ask another host, or fail axe."""
 
 import shutil
 from contextlib import contextmanager
@@ -11,6 +11,9 @@ from playwright.sync_api import expect, sync_playwright
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 LOCAL = (None, "127.0.0.1", "localhost")
 PATIENCE = 120_000  # milliseconds
+# Chromium logs most violations by itself, but not an `eval` whose error the page catches.
+VIOLATIONS = """addEventListener("securitypolicyviolation", (event) =>
+    console.error(`policy violation: ${event.effectiveDirective} ${event.blockedURI} on ${event.documentURI}`))"""
 
 
 @contextmanager
@@ -32,6 +35,7 @@ def _watched(context, faults):
 
     context.set_default_timeout(PATIENCE)
     context.route(lambda url: urlsplit(url).hostname not in LOCAL, refuse)
+    context.add_init_script(VIOLATIONS)
     context.on("console", lambda message: message.type == "error" and faults.append(message.text))
     context.on("weberror", lambda error: faults.append(str(error.error)))
     page = context.new_page()

@@ -27,6 +27,7 @@ class ReadOptions(BaseModel):
     kind: Kind | None = None  # None: tell from the file
     columns: dict[str, str] = {}  # meaning -> header; "" leaves the meaning out
     remembered: dict[str, dict[str, str]] = {}  # `Reading.signature` -> earlier `columns`
+    user: str = "owner"  # whose corrections a caller puts in `remembered`; commands act as this one
     date_order: DateOrder | None = None  # for columns in which no row settles it
     encoding: str | None = None
     salt: str = ""  # without one, authors are not kept at all

@@ -1,5 +1,8 @@
 """Signing in, and passwords."""
 
+import logging
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from typing import Any
 
 from axes.utils import reset as forget_failures
@@ -8,9 +11,11 @@ from django.contrib import messages
 from django.contrib.auth import login, views
 from django.contrib.auth.decorators import login_not_required
 from django.core.cache import cache
+from django.db import connection
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
+from django.utils import translation
 from django.utils.translation import gettext as _
 
 from insight.accounts.forms import ChangePasswordForm, NewPasswordForm, ResetForm
@@ -18,6 +23,9 @@ from insight.accounts.links import SignInTokens, mail_is_sent, password_link, pa
 from insight.accounts.models import User
 
 SECONDS_BETWEEN_RESETS = 300
+
+logger = logging.getLogger(__name__)
+resets = ThreadPoolExecutor(1, "resets")
 
 
 class SignIn(views.LoginView):
@@ -39,12 +47,20 @@ def sign_in_by_link(request: HttpRequest, user_id: int, token: str) -> HttpRespo
 
 @login_not_required
 def password_reset(request: HttpRequest) -> HttpResponse:
-    """The page is the same whether or not the address has an account."""
+    """The page, and the time that it takes, are the same whether or not the address has an account."""
     if (form := ResetForm(request.POST or None)).is_valid():
-        for user in User.objects.filter(email__iexact=form.cleaned_data["email"], is_active=True):
-            if user.has_usable_password() and cache.add(f"reset:{user.pk}", True, SECONDS_BETWEEN_RESETS):
-                password_link_send(user, password_link(request, user))
+        resets.submit(_reset, request, form.cleaned_data["email"], translation.get_language())
     return render(request, "registration/reset.html", {"form": form, "mail": mail_is_sent()})
+
+
+def _reset(request: HttpRequest, email: str, language: str) -> None:
+    try:
+        with closing(connection), translation.override(language):
+            for user in User.objects.filter(email__iexact=email, is_active=True):
+                if user.has_usable_password() and cache.add(f"reset:{user.pk}", True, SECONDS_BETWEEN_RESETS):
+                    password_link_send(user, password_link(request, user))
+    except Exception:
+        logger.exception("A password reset failed.")
 
 
 class PasswordSet(views.PasswordResetConfirmView):

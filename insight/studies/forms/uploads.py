@@ -26,6 +26,7 @@ ENCODINGS = {"utf-8": "UTF-8", "utf-16": "UTF-16", "gb18030": "GBK", "cp932": "S
 
 
 class Preview(BaseModel):
+    asked: str = ""  # a digest of what it depends on
     error: str = ""
     count: int = 0
     rows: int = 0
@@ -76,7 +77,7 @@ class ReadingForm(forms.Form):
         given = {self.cleaned_data[field.name]: name for name, field in changed if self.cleaned_data[field.name]}
         options: dict[str, Any] = {name: self.cleaned_data[name] or None for name in ("date_order", "encoding")}
         earlier = {} if "encoding" in self.changed_data else self.upload.options.get("columns", {})
-        self.upload.options = options | {"columns": corrected(earlier, freed | given)}
+        self.upload.options |= options | {"columns": corrected(earlier, freed | given)}
         self.upload.save(update_fields=["options"])
 
 
@@ -117,14 +118,16 @@ class Files:
 
 
 def preview_of(upload: Upload) -> Preview:
-    if not (preview := recall(Preview, _key(upload))):
+    """One is kept for each file, so that it can go when the file does."""
+    if not (preview := recall(Preview, upload.pk)) or preview.asked != _asked(upload):
         preview = _read(upload)
-        remember(_key(upload), preview)
+        preview.asked = _asked(upload)
+        remember(upload.pk, preview)
     return preview
 
 
-def _key(upload: Upload) -> str:
-    asked = [upload.pk, upload.options, corrections(), page_language()]
+def _asked(upload: Upload) -> str:
+    asked = [upload.options, corrections(upload.owner.get_username()), page_language()]
     return hashlib.sha256(json.dumps(asked, sort_keys=True).encode()).hexdigest()
 
 

@@ -11,6 +11,9 @@ from insight.studies.reporting import Page
 from insight.studies.workspace import evidence_sets
 from tools.language import LOCALES
 
+# The rest of its policy is in the page, whose scripts are those of the day that it was drawn.
+FRAMING = {"Content-Security-Policy": "frame-ancestors 'self'"}
+
 
 @xframe_options_sameorigin
 def report(request: HttpRequest, task_id: str) -> HttpResponse:
@@ -22,5 +25,6 @@ def report(request: HttpRequest, task_id: str) -> HttpResponse:
         if request.GET.get("language") == language:
             evidence = {record.id: record for record in load_evidence(evidence_sets(task))}
             explorer = reverse("evidence", args=[task.pk])
-            return HttpResponse(render_html(task.artifact(Manuscript).report, evidence, language, explorer))
-    return HttpResponse(page.path.read_bytes())
+            html = render_html(task.artifact(Manuscript).report, evidence, language, explorer)
+            return HttpResponse(html, headers=FRAMING)
+    return HttpResponse(page.path.read_bytes(), headers=FRAMING)

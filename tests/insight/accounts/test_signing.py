@@ -1,4 +1,5 @@
 import re
+import threading
 from datetime import timedelta
 
 import pytest
@@ -8,6 +9,7 @@ from django.test import Client
 from django.utils import timezone
 
 from insight.accounts.models import User
+from insight.accounts.views import signing
 
 PASSWORD = "kettle-on-the-hob"
 NEW = dict.fromkeys(["new_password1", "new_password2"], "a-second-brew")
@@ -15,6 +17,12 @@ NEW = dict.fromkeys(["new_password1", "new_password2"], "a-second-brew")
 
 def sign_in(client, password, path="/sign-in/", name="mei", **meta):
     return client.post(path, {"username": name, "password": password}, **meta).status_code
+
+
+def reset(client, email):
+    page = client.post("/password/reset/", {"email": email}).text
+    signing.resets.submit(int).result()
+    return page
 
 
 def link_in(message):
@@ -37,10 +45,10 @@ def test_an_odd_name_is_only_a_failed_sign_in(client, db, name):
     assert sign_in(client, "wrong", name=name) == 200
 
 
-def test_a_reset_link_works_once_and_ends_a_pause(client, mei, mailoutbox):
+def test_a_reset_link_works_once_and_ends_a_pause(transactional_db, client, mei, mailoutbox):
     for _ in range(5):
         sign_in(client, "wrong")
-    client.post("/password/reset/", {"email": "MEI@example.com"})
+    reset(client, "MEI@example.com")
     link = link_in(mailoutbox[0])
     client.post(client.get(link)["Location"], NEW)
     assert get_user(client) == mei
@@ -48,15 +56,24 @@ def test_a_reset_link_works_once_and_ends_a_pause(client, mei, mailoutbox):
     assert "already used" in Client().get(link).text
 
 
-def test_a_reset_tells_nobody_who_has_an_account_and_cannot_flood_them(client, mei, mailoutbox):
+def test_a_reset_tells_nobody_who_has_an_account_and_cannot_flood_them(transactional_db, client, mei, mailoutbox):
     for email in ("mei@example.com", "mei@example.com", "nobody@example.com"):
-        assert "a link is on its way" in client.post("/password/reset/", {"email": email}).text
+        assert "a link is on its way" in reset(client, email)
     assert [message.to for message in mailoutbox] == [["mei@example.com"]]
 
 
-def test_a_link_uses_the_public_address_and_dies_with_the_account(client, mei, mailoutbox, settings):
-    settings.ENVIRONMENT = settings.ENVIRONMENT.model_copy(update={"public_url": "https://insight.example.com"})
+def test_the_reset_page_does_not_wait_for_the_mail_server(transactional_db, client, mei, monkeypatch):
+    answered, sent = threading.Event(), []
+    monkeypatch.setattr(signing, "password_link_send", lambda user, link: sent.append(answered.wait(20)))
     client.post("/password/reset/", {"email": mei.email})
+    answered.set()
+    signing.resets.submit(int).result()
+    assert sent == [True]
+
+
+def test_a_link_uses_the_public_address_and_dies_with_the_account(transactional_db, client, mei, mailoutbox, settings):
+    settings.ENVIRONMENT = settings.ENVIRONMENT.model_copy(update={"public_url": "https://insight.example.com"})
+    reset(client, mei.email)
     assert (link := link_in(mailoutbox[0])).startswith("https://insight.example.com/password/set/")
     User.objects.update(is_active=False)
     assert "already used" in client.get(link).text
