@@ -7,6 +7,7 @@ from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 
 from insight.accounts.models import Role, User
+from insight.security.models import Deletion
 from insight.workflow.models import DELIVERED, Task
 
 Access = Literal["read", "act"]
@@ -14,12 +15,13 @@ Access = Literal["read", "act"]
 
 def tasks_for(user: User, access: Access) -> QuerySet[Task]:
     """Researchers have every task and PMs their own. Readers have a delivered task, until it is withdrawn."""
+    tasks = Task.objects.exclude(pk__in=Deletion.objects.filter(erased=False).values("pk"))
     if user.oversees:
-        return Task.objects.all()
+        return tasks
     allowed = Q(owner=user) if user.starts_tasks else Q(pk__in=[])
     if access == "read":
         allowed |= Q(state=DELIVERED, withdrawn=None, pk__in=user.readable_tasks.values("pk"))
-    return Task.objects.filter(allowed)
+    return tasks.filter(allowed)
 
 
 def task_named(request: HttpRequest, task_id: str, access: Access) -> Task:

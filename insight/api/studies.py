@@ -16,6 +16,7 @@ from insight.api.describing import detail, summary
 from insight.api.errors import ApiError
 from insight.api.schemas import FAILURES, Page, Study, StudyDetail, StudyId
 from insight.api.submitting import Order, study_submit, uploaded
+from insight.security.deleting.services import study_delete
 from insight.studies import gates
 from insight.studies.models import Content
 from insight.studies.services import study_add_files, study_set_budget
@@ -72,6 +73,13 @@ def create_study(
 def read_study(request: HttpRequest, study_id: StudyId) -> StudyDetail:
     """To follow a study, ask every second or two until it is `resting`."""
     return detail(request, task_named(request, study_id, "read"))
+
+
+@router.delete("/studies/{study_id}", response={204: None} | FAILURES, url_name="read_study")
+def delete_study(request: HttpRequest, study_id: StudyId) -> Status[None]:
+    """For good, with its files, evidence, report and trace. A running study is stopped. No quota is handed back."""
+    study_delete(task_named(request, study_id, "act").pk, user=user_of(request))
+    return Status(204, None)
 
 
 @router.get("/studies/{study_id}/gate", response={200: schemas.OpenGate} | FAILURES, url_name="gate")

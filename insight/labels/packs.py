@@ -35,6 +35,14 @@ def add_labels(task: Task, pack: ContextPack) -> None:
         pack.labels.carried = _carried(taken_up(task, pack.brief))
 
 
+def refresh_labels(task: Task, pack: ContextPack) -> None:
+    """For a stored pack, after some of the corrections in it were deleted."""
+    if pack.labels.guidance != analysis.Guidance():
+        pack.labels.guidance = _guidance(list(taken_up(task, pack.brief)))
+    if pack.labels.carried != Carried():
+        pack.labels.carried = _carried(taken_up(task, pack.brief))
+
+
 def category_of(brief: Brief) -> str:
     return key(name := search_name(brief)) or name
 

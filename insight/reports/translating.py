@@ -31,7 +31,7 @@ def translation(request: HttpRequest, task_id: str) -> HttpResponse:
         raise Http404
     if not (may_act(user := user_of(request), task) or _granted(task, str(user.pk))):
         cause = _("Readers have had all the translations that this study allows. Its owner can still ask for more.")
-        return render(request, "reports/translation.html", {"refusal": cause})
+        return render(request, "reports/translation.html", {"cause": cause})
     try:
         found = translate(gateway, texts, language)
     except ModelError as error:

@@ -16,7 +16,7 @@ from agents import llm
 from tools.errors import InsightError
 
 MAX_BYTES = 20_000_000
-MAX_PIXELS = 60_000_000
+MAX_PIXELS, MAX_JPEG_PIXELS = 20_000_000, 60_000_000  # only a JPEG can be decoded at a smaller size
 LONGEST_SIDE = 1024
 
 
@@ -25,7 +25,10 @@ def photo_save(file: IO[bytes]) -> str:
     try:
         small = _small(file)
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
-        message = _("The photo cannot be read. Give a JPEG, PNG, WebP or GIF of at most 20 MB and 60 megapixels.")
+        message = _(
+            "The photo cannot be read. Give a JPEG of at most 20 MB and 60 megapixels, "
+            "or a PNG, WebP or GIF of at most 20 MB and 20 megapixels."
+        )
         raise InsightError(message) from error
     name = f"photos/{hashlib.sha256(small).hexdigest()[:32]}.jpg"
     return name if default_storage.exists(name) else default_storage.save(name, ContentFile(small))
@@ -56,7 +59,7 @@ def _small(file: IO[bytes]) -> bytes:
     if File(file).size > MAX_BYTES:
         raise ValueError("too many bytes")
     image = Image.open(file, formats=["JPEG", "PNG", "WEBP", "GIF"])
-    if image.width * image.height > MAX_PIXELS:
+    if image.width * image.height > (MAX_JPEG_PIXELS if image.format in ("JPEG", "MPO") else MAX_PIXELS):
         raise ValueError("too many pixels")
     image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
     upright = ImageOps.exif_transpose(image).convert("RGBA")

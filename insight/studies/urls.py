@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from insight.studies.views import gates, listing, new, recovery, report, stream, tasks
+from insight.studies.views import deleting, gates, listing, new, recovery, report, stream, tasks
 
 study: list[URLPattern | URLResolver] = [
     path("", tasks.task_page, name="task"),
@@ -12,6 +12,7 @@ study: list[URLPattern | URLResolver] = [
     path("input/", recovery.edit_input, name="edit-input"),
     path("continue/", recovery.go_on, name="continue"),
     path("cancel/", recovery.cancel, name="cancel"),
+    path("delete/", deleting.delete, name="delete"),
     path("resume/", recovery.resume, name="resume"),
     path("roll-back/", recovery.roll_back, name="roll-back"),
 ]

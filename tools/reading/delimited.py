@@ -10,7 +10,7 @@ from tools.reading.limits import MAX_BYTES, MAX_COLUMNS, MAX_ROWS, MAX_TITLE_ROW
 
 _SEPARATORS = ",\t;|"
 _NO_SEPARATOR = "\x00"  # the text holds none
-_SAMPLE_CHARACTERS = 500_000
+SAMPLE_CHARACTERS = 500_000
 _SAMPLE_ROWS = 200
 
 csv.field_size_limit(MAX_BYTES)
@@ -18,15 +18,10 @@ csv.field_size_limit(MAX_BYTES)
 
 def read_delimited(text: str) -> Table:
     text = text.replace(_NO_SEPARATOR, "")
-    separator = _separator(text[:_SAMPLE_CHARACTERS])
+    separator = separator_of(text[:SAMPLE_CHARACTERS])
     check_shape(text.count(separator) // MAX_COLUMNS, MAX_COLUMNS)
-    quotings: list[dict[str, Any]] = [{}]
-    if '\\"' in text:
-        quotings.append({"escapechar": "\\"})
-    if separator in ("\t", _NO_SEPARATOR):
-        quotings.append({"quoting": csv.QUOTE_NONE})
     faults = []
-    for quoting in quotings:
+    for quoting in quotings_for(separator, '\\"' in text):
         try:
             return table_from(_grid(text, separator, quoting))
         except csv.Error as fault:
@@ -34,7 +29,16 @@ def read_delimited(text: str) -> Table:
     raise UnreadableError(f"{faults[0]}. Correct that line, or export the file again as XLSX or JSON.")
 
 
-def _separator(sample: str) -> str:
+def quotings_for(separator: str, escaped: bool) -> list[dict[str, Any]]:
+    quotings: list[dict[str, Any]] = [{}]
+    if escaped:
+        quotings.append({"escapechar": "\\"})
+    if separator in ("\t", _NO_SEPARATOR):
+        quotings.append({"quoting": csv.QUOTE_NONE})
+    return quotings
+
+
+def separator_of(sample: str) -> str:
     """The one that gives known names and even rows. With none, the file is a single column."""
     best = max(_SEPARATORS, key=lambda separator: _merit(sample, separator))
     names, evenness, width = _merit(sample, best)

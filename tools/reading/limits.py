@@ -8,6 +8,9 @@ MAX_COLUMNS = 2_000
 MAX_CELLS = 50_000_000
 MAX_DEPTH = 50
 MAX_TITLE_ROWS = 30
+MAX_PACKING = 100
+SMALL_BYTES = 4 * 1024 * 1024  # whatever so few bytes hold, they can be loaded to find out
+_OBJECTS_A_ROW = 20
 
 
 class UnreadableError(InsightError):
@@ -31,3 +34,14 @@ def check_shape(rows: int, columns: int = 1) -> None:
         raise UnreadableError(
             f"it has more than {MAX_COLUMNS:,} columns or {MAX_CELLS:,} cells. Delete the columns that are not needed."
         )
+
+
+def check_packing(unpacked: int, packed: int) -> None:
+    check_bytes(unpacked)
+    if unpacked > max(SMALL_BYTES, MAX_PACKING * packed):
+        raise UnreadableError(f"it unpacks to over {MAX_PACKING} times its size, as no export does. Give it unpacked.")
+
+
+def check_containers(count: int) -> None:
+    if count > _OBJECTS_A_ROW * MAX_ROWS:
+        raise UnreadableError(f"it has more objects and lists than {MAX_ROWS:,} rows need. Split it into parts.")

@@ -7,12 +7,11 @@ from typing import Any
 
 from tools.language import gettext_noop
 from tools.reading.grids import Table, table_from
-from tools.reading.limits import MAX_DEPTH, MAX_ROWS, TooDeepError, UnreadableError, check_shape
+from tools.reading.limits import MAX_DEPTH, TooDeepError, UnreadableError, check_shape
 from tools.reading.names import name_scores
 from tools.reading.nodes import Fields, Node, Place, table_of
 
 _GAP = re.compile(r"[\s,]*")
-_OBJECTS_A_ROW = 20
 _SPEECH = re.compile("transcript|subtitle|segments", re.I)
 
 
@@ -36,8 +35,6 @@ def _is_error(fields: Fields) -> bool:
 
 def _items(text: str) -> list[Any]:
     """The members of a top-level list, or the values of JSON Lines, singly, so that too many are soon refused."""
-    if text.count("{") + text.count("[") > _OBJECTS_A_ROW * MAX_ROWS:
-        raise UnreadableError(f"it has more objects and lists than {MAX_ROWS:,} rows need. Split it into parts.")
     decoder = json.JSONDecoder(strict=False, parse_int=str, parse_float=str, parse_constant=lambda _: None)
     items: list[Any] = []
     place, in_list = 0, False

@@ -1,15 +1,19 @@
 """Any supported file as a table of strings. The format is told from the content, since names often mislead."""
 
+import codecs
 import gzip
+import io
 import re
 import zlib
+from contextlib import suppress
 from pathlib import Path
+from typing import IO, Any
 
 from tools.errors import InsightError
 from tools.language import gettext_noop
 from tools.reading.delimited import read_delimited
 from tools.reading.grids import Table
-from tools.reading.limits import MAX_BYTES, UnreadableError, check_bytes
+from tools.reading.limits import SMALL_BYTES, UnreadableError, check_bytes, check_packing
 from tools.reading.nested import read_nested
 from tools.reading.workbooks import read_workbook
 
@@ -20,6 +24,8 @@ _GARBLED = re.compile("¡[¯°®ª\xad£¢]|¨C|[¤¥§¨][¡-þ]|£[¬¡¿]|â�
 _NOT_DATA = (".", "~$", "__macosx", "readme", "license")
 _JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*[\[{"\]])')
 _MARKUP = re.compile(r"\s*<(?:!doctype|html|head|meta|table|\?xml)\b", re.I)
+_HEAD_BYTES = 100_000
+_ZIP = b"PK\x03\x04"
 _OTHER_FORMATS = (b"\xd0\xcf\x11\xe0", b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"PAR1", b"Rar!", b"7z\xbc", b"\x1f\x8b")
 
 
@@ -44,8 +50,8 @@ def files_under(path: Path | str) -> list[Path]:
 
 def read_table(path: Path | str, encoding: str | None = None) -> Table:
     try:
-        data = _unpacked(Path(path))
-        if data.startswith(b"PK\x03\x04"):
+        data = _unpacked(Path(path), encoding)
+        if data.startswith(_ZIP):
             return read_workbook(data)
         if data.startswith(_OTHER_FORMATS):
             raise UnreadableError(
@@ -61,19 +67,51 @@ def read_table(path: Path | str, encoding: str | None = None) -> Table:
         raise InsightError(f"Cannot read {Path(path).name}: {fault}") from fault
 
 
-def _unpacked(path: Path) -> bytes:
+def _unpacked(path: Path, encoding: str | None) -> bytes:
     try:
-        check_bytes(path.stat().st_size)
-        with path.open("rb") as file:
-            data = (gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file).read(MAX_BYTES + 1)
+        check_bytes(packed := path.stat().st_size)
+        with path.open("rb") as raw:
+            file: Any = gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(b"\x1f\x8b") else raw
+            size = 0
+            while chunk := file.read(SMALL_BYTES):
+                check_packing(size := size + len(chunk), packed)
+                if size == len(chunk) < SMALL_BYTES:
+                    return bytes(chunk)
+            _screen(file, encoding)
+            file.seek(0)
+            return bytes(file.read())
     except (gzip.BadGzipFile, EOFError, zlib.error) as fault:
         raise UnreadableError(gettext_noop("its gzip packing is damaged or cut off. Download it again.")) from fault
     except IsADirectoryError as fault:
         raise UnreadableError("it is a folder. Name one of its files.") from fault
     except OSError as fault:
         raise UnreadableError(f"{fault.strerror}. Check the path.") from fault
-    check_bytes(len(data))
-    return data
+
+
+def _screen(file: IO[bytes], encoding: str | None) -> None:
+    from tools.reading.screening import screen_delimited, screen_nested  # NumPy is slow to import
+
+    file.seek(0)
+    head = file.read(_HEAD_BYTES)
+    if not head or head.startswith((_ZIP, *_OTHER_FORMATS)):
+        return
+    file.seek(0)
+    with suppress(LookupError, UnicodeError):  # `_decoded` explains these
+        text = io.TextIOWrapper(file, encoding or _encoding_of_head(head), errors="replace", newline="")
+        try:
+            start = text.read(_HEAD_BYTES).removeprefix("\ufeff")
+            text.seek(0)
+            if not _MARKUP.match(start):
+                (screen_nested if _JSON.match(start) else screen_delimited)(text)
+        finally:
+            text.detach()
+
+
+def _encoding_of_head(head: bytes) -> str:
+    """It is cut where no character is split."""
+    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    return _likeliest_encoding(head[: max(head.rfind(b"\n"), head.rfind(b",")) + 1] or head)
 
 
 def _decoded(data: bytes, encoding: str | None) -> str:

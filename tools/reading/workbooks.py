@@ -3,13 +3,14 @@
 import datetime
 import io
 import re
+import shutil
 import zipfile
 import zlib
 from collections import Counter
 
 from tools.language import gettext_noop
 from tools.reading.grids import Table, known_names, table_from
-from tools.reading.limits import MAX_COLUMNS, MAX_TITLE_ROWS, UnreadableError, check_bytes, check_shape
+from tools.reading.limits import MAX_COLUMNS, MAX_TITLE_ROWS, UnreadableError, check_bytes, check_packing, check_shape
 
 # Cells that close at once are only formatted, and the parser passes over them.
 _COLUMN = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]+)\d[^<>]*(?<!/)>""")
@@ -17,6 +18,7 @@ _LONG_ROW_NUMBER = re.compile(rb"""\sr\s*=\s*["'][A-Za-z]+(\d{4,12})[^<>]*(?<!/)
 _UNPLACED_CELL = re.compile(rb"<c(?:>| (?![^<>]*r=))")
 _SHARED_CELL = re.compile(rb"""t=["']s["'][^<>]*>\s*<(?:\w+:)?v>(\d{1,9})<""")
 _SHARED_END = re.compile(rb"</(?:\w+:)?si>|<(?:\w+:)?si/>")
+_TAIL_BYTES = 100_000
 
 
 def read_workbook(data: bytes) -> Table:
@@ -24,7 +26,7 @@ def read_workbook(data: bytes) -> Table:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
-        _check_size(zipfile.ZipFile(io.BytesIO(data)))
+        _check_size(zipfile.ZipFile(io.BytesIO(data)), len(data))
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         grids = [
             [list(map(_cell, row)) for row in book.get_sheet_by_name(name, load_merged_cells=False).to_python()]
@@ -44,14 +46,15 @@ def read_workbook(data: bytes) -> Table:
     return Table(best.headers, rows, sum(table.blank_rows for table in alike), best.caption)
 
 
-def _check_size(archive: zipfile.ZipFile) -> None:
+def _check_size(archive: zipfile.ZipFile, packed: int) -> None:
     """The parser fills the rectangle up to the farthest cell and copies each shared string, so measure both first."""
     archive.getinfo("xl/workbook.xml")
-    check_bytes(sum(member.file_size for member in archive.infolist()))
-    parts = [archive.read(member) for member in archive.infolist()]
+    check_packing(sum(member.file_size for member in archive.infolist()), packed)
+    parts = [_unpacked(archive, member) for member in archive.infolist()]
     lengths = [len(string) for part in parts if b"sst" in part[:500] for string in _SHARED_END.split(part)]
     characters = cells = 0
     for sheet in (part for part in parts if b"sheetData" in part):
+        check_shape(_extent(sheet[-_TAIL_BYTES:])[0] - MAX_TITLE_ROWS)  # the last rows tell at once of too many
         rows, columns = _extent(sheet)
         check_shape(rows - MAX_TITLE_ROWS, columns)
         cells += rows * columns
@@ -59,6 +62,15 @@ def _check_size(archive: zipfile.ZipFile) -> None:
         uses = Counter(map(int, _SHARED_CELL.findall(sheet)))
         characters += sum(lengths[index] * count for index, count in uses.items() if index < len(lengths))
         check_bytes(characters)
+
+
+def _unpacked(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+    """In pieces: read at once, a member that understates its size is unpacked in full, and any other is held twice."""
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise zipfile.BadZipFile
+    with archive.open(member) as file:
+        shutil.copyfileobj(file, whole := io.BytesIO())
+    return whole.getvalue()
 
 
 def _extent(sheet: bytes) -> tuple[int, int]:

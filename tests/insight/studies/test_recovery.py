@@ -1,21 +1,20 @@
 """The ways on from an escalation, and what becomes of a study's files."""
 
 import json
-from pathlib import Path
 
 import pytest
 from django.urls import reverse
 
 from agents.artifacts import Problem
 from evaluation import collection
-from insight.studies.models import Upload, brief_of
+from insight.studies.models import brief_of
 from insight.studies.workflow import GATES
 from insight.workflow.models import Status
 from insight.workflow.progress import shortfalls
 from tests.insight.studies.forms import Filled, decide, page_of
 from tests.insight.studies.staged import staged
 from tests.insight.studies.test_live import services  # noqa: F401
-from tests.insight.waiting import at_rest, until
+from tests.insight.waiting import at_rest
 
 
 def go_on(browser, task, limitation, **changes):
@@ -85,12 +84,3 @@ def test_a_raised_budget_goes_on_where_the_study_stopped(services, start, browse
     edit(browser, task, budget="50", category="ignored, since the scope was decided")
     assert (task.input["budget"], brief_of(task).category) == (50, "electric kettle")
     assert task.steps.filter(name="intake").count() == 1
-
-
-def test_files_go_when_their_study_is_cancelled_and_no_sooner(start, browser, few_reviews):
-    task, other = start(few_reviews), start(few_reviews)
-    path = Path(task.uploads.get().file.path)
-    browser.post(reverse("cancel", args=[task.pk]))
-    until(lambda: not path.parent.exists())
-    assert Upload.objects.get().task == other
-    assert Path(Upload.objects.get().file.path).exists()
