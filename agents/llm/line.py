@@ -28,8 +28,7 @@ class Line:
     yuan_per_usd: float
 
     def call(self, name: str, request: Request, *, on_text: OnText | None, essential: bool) -> Reply:
-        request_hash = hashlib.sha256(json.dumps(request.model_dump()).encode()).hexdigest()
-        if stored := self.ledger.get(request_hash):
+        if stored := self.ledger.get(_hash_of(request)):
             reply = Reply.model_validate(stored)
             if on_text and reply.text:
                 on_text(reply.text)
@@ -37,7 +36,6 @@ class Line:
         if (tokens := request.input_tokens()) > self.config.max_input_tokens:
             raise TooLongError(f"{name} has about {tokens} tokens of input. Raise INSIGHT_LLM_MAX_INPUT_TOKENS.")
         reply = self._with_retry(name, request, on_text, essential)
-        self.ledger.put(request_hash, reply.model_dump())
         if self._standing() != "up":
             self._note("up")
         return reply
@@ -83,6 +81,7 @@ class Line:
             counted = min(reply.usage.model_dump().values()) >= 0 and reply.usage.output
             bill.usage = reply.usage if counted else Usage(input=tokens, output=tokens_in(reply.text))
             bill.yuan = model.usd(bill.usage) * self.yuan_per_usd
+            self.ledger.put(_hash_of(request), reply.model_dump())  # first, since the bill can fail to be written
         return reply
 
     def _awaited(self, request: Request, on_text: OnText | None, in_doubt: bool) -> Reply:
@@ -112,6 +111,10 @@ class Line:
 
     def _note(self, standing: str, reason: str = "") -> None:
         self.ledger.put(self.provider.fingerprint, {"standing": standing, "reason": reason})
+
+
+def _hash_of(request: Request) -> str:
+    return hashlib.sha256(json.dumps(request.model_dump()).encode()).hexdigest()
 
 
 def _shown(request: Request) -> dict[str, object]:

@@ -17,11 +17,12 @@ from insight.reports.delivery.folder import mail_folder
 from insight.reports.delivery.outbox import send_due, waiting
 from insight.reports.delivery.queue import FEISHU
 from insight.reports.exports import EXPORTS
+from insight.reports.files import files_write
 from insight.studies.live import price_of
 from insight.studies.reporting import Page
 from insight.studies.steps import plan_of
 from insight.workflow.declaration import Verdict
-from insight.workflow.models import DELIVERED, ESCALATED, Status, Step, Task
+from insight.workflow.models import DELIVERED, ESCALATED, Status, Step, Task, locked
 from insight.workflow.progress import errors, shortfalls
 from insight.workflow.services import gate_decide, open_gate
 from tools.errors import InsightError
@@ -37,18 +38,38 @@ def check_writable(out: Path) -> None:
 
 
 def finish(task: Task, out: Path) -> None:
+    resume = f"insight resume {task.pk} --out {out}"
+    try:
+        _see_through(task)
+    except KeyboardInterrupt:
+        note(f"\nStopped. The study is kept. To go on from here: {resume}")
+        raise
+    _hand_over_messages(task)
+    if task.state != DELIVERED:
+        raise InsightError(_why_not(task, resume))
+    for shortfall in shortfalls(task):
+        note(f"Warning: {shortfall}")
+    _write_out(task, out)
+
+
+def _see_through(task: Task) -> None:
     follow(task)
     while (gate := open_gate(task)) and sys.stdin.isatty() and _approves(task, gate):
         gate_decide(task.pk, step_id=gate.pk, verdict=Verdict(approved=True), user=local_owner())
         follow(task)
-    _hand_over_messages(task)
-    if task.state != DELIVERED:
-        raise InsightError(_why_not(task, f"insight resume {task.pk} --out {out}"))
-    for shortfall in shortfalls(task):
-        note(f"Warning: {shortfall}")
-    out.mkdir(parents=True, exist_ok=True)
+
+
+def _write_out(task: Task, out: Path) -> None:
+    """Until this has happened the run is unfinished, even if a server has delivered its study meanwhile."""
+    try:
+        files_write(out, {name: archived_file(task, name) for name in EXPORTS})
+    except OSError as error:
+        remedy = f"The study is kept. Make room or choose another folder: insight resume {task.pk} --out FOLDER"
+        raise InsightError(f"Cannot write to {out}: {error.strerror}. {remedy}") from error
+    with locked(task.pk) as current:
+        if current.input.pop("command", None):
+            current.save(update_fields=["input"])
     for name in sorted(EXPORTS):
-        (out / name).write_bytes(archived_file(task, name))
         print(out / name)
 
 

@@ -10,8 +10,10 @@ from django.conf import settings
 
 from insight.commands.output import note
 from insight.workflow.engine import advance
+from insight.workflow.execution import disk_filled
 from insight.workflow.lease import release_all
 from insight.workflow.models import Status, Task
+from insight.workflow.outages import OUTAGES, DiskFullError, explained
 from insight.workflow.progress import Line, lines
 from insight.workflow.worker import start_worker
 
@@ -25,6 +27,8 @@ def working() -> Iterator[None]:
         start_worker()
     try:
         yield
+    except OUTAGES as error:
+        raise explained(error) or error from None
     finally:
         release_all()
 
@@ -38,6 +42,8 @@ def follow(task: Task) -> None:
         if task.resting:
             screen.status("")
             return
+        if disk_filled.is_set():
+            raise DiskFullError
         if turn % round(settings.SWEEP_SECONDS / POLL_SECONDS) == 0:
             advance(task.pk)
             _warn_without_worker(task)

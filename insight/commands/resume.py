@@ -9,7 +9,7 @@ from insight.commands.run import upload_all
 from insight.studies.models import Content
 from insight.studies.services import study_add_files
 from insight.studies.workflow import GATES
-from insight.workflow.models import CANCELLED, DELIVERED, Task
+from insight.workflow.models import CANCELLED, Task
 from insight.workflow.services import task_resume
 from tools.errors import InsightError
 
@@ -34,7 +34,7 @@ def main(arguments: Namespace) -> None:
 
 def _chosen(task_id: str | None) -> Task:
     studies = Task.objects.filter(workflow_name="study")
-    unfinished = studies.filter(input__command=True).exclude(state__in=[DELIVERED, CANCELLED])
+    unfinished = studies.filter(input__command=True).exclude(state=CANCELLED)
     if task := (studies.filter(pk=task_id) if task_id else unfinished).first():
         return task
     missing = f"study {task_id!r}" if task_id else "unfinished study"

@@ -1,17 +1,19 @@
 """The signed-off files, in a folder or on S3. Nothing writes to a delivered study's."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from django.conf import settings
 from django.core.files.base import ContentFile
-from django.core.files.storage import Storage, storages
+from django.core.files.storage import FileSystemStorage, Storage, storages
 from django.http import Http404
 
 from agents.writer import Manuscript
 from insight.reports.exports import EXPORTS, Export
+from insight.reports.files import files_write
 from insight.reports.models import ArchivedReport
 from insight.reports.summary import summary_of
 from insight.studies.evidence import load_evidence
@@ -23,14 +25,14 @@ from tools.report.tree import Report
 from tools.report.wording import Wording
 
 
-def archive_write(task: Task, export: Export) -> None:
-    """Until the task is delivered, a repeated step replaces what an earlier attempt left."""
+def archive_write(task: Task, export: Export, confirm: Callable[[], None] = lambda: None) -> None:
+    """Until the task is delivered, a repeated step replaces what an earlier attempt left. `confirm` may raise."""
     contents = {name: content(export) for name, content in EXPORTS.items()}
     if Task.objects.filter(pk=task.pk, state=DELIVERED).exists():
         return
+    confirm()
     with _explained():
-        for name, content in contents.items():
-            _storage().save(_path(task, name), ContentFile(content))
+        _store(task, contents)
     ArchivedReport.objects.update_or_create(task=task, defaults=_entry(task, export.report))
 
 
@@ -47,6 +49,14 @@ def report_file(task: Task, name: str, explorer_url: str | None = None) -> bytes
 def archived_file(task: Task, name: str) -> bytes:
     with _explained(), _storage().open(_path(task, name)) as file:
         return bytes(file.read())
+
+
+def _store(task: Task, contents: dict[str, bytes]) -> None:
+    if isinstance(storage := _storage(), FileSystemStorage):
+        files_write(Path(storage.path(_path(task, ""))), contents)
+        return
+    for name, content in contents.items():  # an object appears whole, or not at all
+        storage.save(_path(task, name), ContentFile(content))
 
 
 def _path(task: Task, name: str) -> str:

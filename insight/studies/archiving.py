@@ -1,5 +1,6 @@
 """What sign-off sets going."""
 
+from functools import partial
 from pathlib import Path
 
 from django.conf import settings
@@ -37,8 +38,9 @@ def archive_folder(task: Task) -> Path:
 def archive(run: Run) -> Outcome[Archive]:
     task = run.task
     report, language = task.artifact(Manuscript).report, brief_of(task).language
-    archive_write(task, Export(task.pk, report, evidence_by_id(task), language, _public_explorer(task)))
-    run.progress(0, 0)  # stops here if the task was cancelled or sent back meanwhile
+    confirm = partial(run.progress, 0, 0)  # stops here if the task was cancelled or sent back, or the lease is lost
+    archive_write(task, Export(task.pk, report, evidence_by_id(task), language, _public_explorer(task)), confirm)
+    confirm()
     signed = task.artifact(Page).path
     for draft in set(signed.parent.iterdir()) - {signed}:
         draft.unlink()

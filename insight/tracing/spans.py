@@ -16,6 +16,7 @@ from insight.tracing.excerpts import storable
 from insight.tracing.limits import limit_of
 from insight.tracing.models import CALLS, Exchange, Span
 from insight.workflow.models import Step
+from insight.workflow.outages import patiently
 
 LONGEST_ERROR = 1000
 
@@ -54,7 +55,7 @@ def timing(row: Span) -> Iterator[Span]:
     finally:
         _current.reset(token)
         row.seconds, row.ended = time.perf_counter() - began, timezone.now()
-        row.save(force_update=True)
+        patiently(lambda: row.save(force_update=True))
         _log(row)
 
 
@@ -79,11 +80,11 @@ def record_cost(task_id: str, name: str, *, yuan: float, seconds: float) -> None
     """Of the service call under way, or else of a job that has just ended. `name` begins with the provider's."""
     if (call := _current.get()) and call.kind == "service":
         call.cost += yuan
-        call.save(update_fields=["cost"])
+        patiently(lambda: call.save(update_fields=["cost"]))
         return
     now = timezone.now()
     times = {"started": now - timedelta(seconds=seconds), "ended": now, "seconds": seconds}
-    open_span(task_id, "service", name, provider=name.partition(" ")[0], cost=yuan, **times)
+    patiently(lambda: open_span(task_id, "service", name, provider=name.partition(" ")[0], cost=yuan, **times))
 
 
 def expire_exchanges() -> None:

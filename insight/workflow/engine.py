@@ -1,11 +1,12 @@
 """`advance` reads a task's step rows and sends what is unfinished. Everything that moves a task calls it."""
 
+import logging
 from datetime import timedelta
-from functools import partial
 from itertools import takewhile
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.dispatch import Signal
 from django.utils import timezone
 
@@ -15,9 +16,12 @@ from insight.quality.models import Source
 from insight.workflow.canvas import send
 from insight.workflow.declaration import DELIVERED, ESCALATED, Gate, Stage, Verdict
 from insight.workflow.models import HALTED, Decision, Status, Step, Task, locked
+from insight.workflow.outages import OUTAGES
 from insight.workflow.paying import expire_replies
 
 MAX_LOSSES = 3
+
+logger = logging.getLogger(__name__)
 
 # `sender` is a task that waits at `step`, or failed there. Receivers run under its lock, and may hear of a gate twice.
 person_needed = Signal()
@@ -32,8 +36,22 @@ def advance(task_id: str) -> None:
 def sweep() -> None:
     """Recovers from lost messages and lost workers, and forgets old replies."""
     expire_replies()
-    for task_id in Task.objects.filter(waiting=False).exclude(state__in=HALTED).values_list("pk", flat=True):
-        advance(task_id)
+    for task_id in _neglected().values_list("pk", flat=True):
+        try:
+            advance(task_id)
+        except OUTAGES:
+            raise
+        except Exception:
+            logger.exception("Task %s could not be advanced", task_id)
+
+
+def _neglected() -> QuerySet[Task]:
+    """Not one that is moving: the server would take it from a command that shares its home."""
+    now, steps = timezone.now(), Step.objects.filter(task=OuterRef("pk"), superseded=False)
+    dropped = Q(status=Status.PENDING) | Q(status=Status.RUNNING, expires__lte=now)
+    moving = Q(status=Status.QUEUED, expires__gt=now) | Q(finished__gt=now - timedelta(seconds=settings.SWEEP_SECONDS))
+    active = Task.objects.filter(waiting=False).exclude(state__in=HALTED)
+    return active.filter(Exists(steps.filter(dropped)) | ~Exists(steps.filter(moving))).order_by("created")
 
 
 def unfinished_position(task: Task) -> int:
@@ -109,7 +127,8 @@ def _dispatch(task: Task, stage: Stage, position: int) -> None:
     patience = timedelta(seconds=settings.LEASE_SECONDS)
     for row in due:
         row.change(status=Status.QUEUED, lease="", expires=max(row.not_before, timezone.now()) + patience)
-    transaction.on_commit(partial(send, task.pk, due, side_by_side=not stage.single), robust=True)
+    # Not a `partial`: if Redis is away, Django logs the callback's name, and fails on one that has none.
+    transaction.on_commit(lambda: send(task.pk, due, side_by_side=not stage.single), robust=True)
 
 
 def _rows(task: Task, stage: Stage | Gate, position: int) -> list[Step]:

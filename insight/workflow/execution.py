@@ -1,11 +1,13 @@
 """Running one step to its checkpoint, a retry or an escalation."""
 
 import logging
+import threading
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from datetime import timedelta
+from functools import partial
 from typing import Any
 
 from django.conf import settings
@@ -18,20 +20,26 @@ from insight.workflow.declaration import Work
 from insight.workflow.engine import escalate
 from insight.workflow.lease import LeaseLostError, Run, claim
 from insight.workflow.models import Checkpoint, Status, Step, Task, locked
+from insight.workflow.outages import OUTAGES, DiskFullError, explained, patiently
 from insight.workflow.turns import heavy_turn
 from tools.errors import InsightError, TransientError
 
 logger = logging.getLogger(__name__)
+disk_filled = threading.Event()  # so full that a step's row cannot say so
 
 
 def run_step(step_id: int) -> None:
-    if not (run := claim(step_id)):
+    if not (run := patiently(lambda: claim(step_id))):
         return
     try:
         with run.renewing():
             _perform(run)
     except LeaseLostError:
         return
+    except OUTAGES as error:
+        if isinstance(explained(error), DiskFullError):
+            disk_filled.set()
+        raise
 
 
 def _perform(run: Run) -> None:
@@ -41,15 +49,20 @@ def _perform(run: Run) -> None:
         with heavy_turn() if work.heavy else nullcontext(), run.span("step", str(run.step)):
             run.progress(0, 0)  # it may have been cancelled while it waited
             outcome = work.run(run)
-        _finish(run, outcome)
+        patiently(lambda: _finish(run, outcome))
     except LeaseLostError:
         raise
-    except InsightError as error:
-        _fail(run, error, str(error))
-    except Exception as error:
-        logger.exception("Step %s failed, trace %s", run.step, run.task.trace_id)
-        reason = f"The step {run.step} failed unexpectedly ({type(error).__name__}: {error}). Its bad case has details."
-        _fail(run, error, reason)
+    except Exception as error:  # noqa: BLE001 - a person hears of it
+        patiently(partial(_fail, run, error, _told(run, error)))
+
+
+def _told(run: Run, error: Exception) -> InsightError:
+    if known := error if isinstance(error, InsightError) else explained(error):
+        return known
+    logger.error("Step %s failed, trace %s", run.step, run.task.trace_id, exc_info=error)
+    return InsightError(
+        f"The step {run.step} failed unexpectedly ({type(error).__name__}: {error}). Its bad case has details."
+    )
 
 
 @contextmanager
@@ -85,10 +98,10 @@ def _excused(outcome: Outcome[Any], waived: list[str]) -> Outcome[Any]:
     return replace(outcome, problems=[p.model_copy(update=milder) if p.code in waived else p for p in outcome.problems])
 
 
-def _fail(run: Run, error: Exception, reason: str) -> None:
-    code, output = type(error).__name__, "".join(traceback.format_exception(error))
+def _fail(run: Run, error: Exception, told: InsightError) -> None:
+    code, reason, output = type(error).__name__, str(told), "".join(traceback.format_exception(error))
     with _holding(run) as (task, step):
-        if isinstance(error, TransientError) and step.retries < len(settings.RETRY_SECONDS):
+        if isinstance(told, TransientError) and step.retries < len(settings.RETRY_SECONDS):
             later = timezone.now() + timedelta(seconds=settings.RETRY_SECONDS[step.retries])
             step.change(status=Status.PENDING, lease="", error=reason, retries=step.retries + 1, not_before=later)
             record_case(step, Source.FAILURE, code=code, reason=reason, output=output)

@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from datetime import datetime, timedelta
 from typing import TypeVar
 
@@ -18,6 +18,7 @@ from insight.logs import tracing
 from insight.tracing.models import Span
 from insight.tracing.spans import span, step_span
 from insight.workflow.models import Checkpoint, Status, Step, Task, locked, new_id
+from insight.workflow.outages import OUTAGES, patiently
 
 A = TypeVar("A", bound=Artifact)
 PROGRESS_SECONDS = 0.25
@@ -69,11 +70,11 @@ class Run:
 
     def _renew_until(self, over: threading.Event) -> None:
         while not over.wait(settings.LEASE_SECONDS / 4):
-            self.row().update(expires=_expiry())
-            connection.close()
+            with closing(connection), suppress(LeaseLostError, *OUTAGES):
+                self._update()
 
     def _update(self, **fields: object) -> None:
-        if not self.row().update(expires=_expiry(), **fields):
+        if not patiently(lambda: self.row().update(expires=_expiry(), **fields)):
             raise LeaseLostError
 
 
@@ -98,7 +99,7 @@ def claim(step_id: int) -> Run | None:
 def release_all() -> None:
     """Before this process ends, so that the next one need not wait for its leases to expire."""
     _leaving.set()
-    with transaction.atomic():  # on SQLite, this waits for a claim that is under way
+    with suppress(*OUTAGES), transaction.atomic():  # on SQLite, this waits for a claim that is under way
         Step.objects.filter(lease__in=list(_held)).update(status=Status.PENDING, lease="")
 
 

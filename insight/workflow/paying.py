@@ -16,6 +16,7 @@ from insight.accounts.quotas import spend_of
 from insight.memory.rules import past_keeping
 from insight.tracing.spans import cost_of, record_cost
 from insight.workflow.models import PaidReply, RateLimit, Task
+from insight.workflow.outages import patiently
 from tools.errors import InsightError
 from tools.sources.plans import YUAN_PER_USD
 
@@ -44,9 +45,9 @@ class Replies:
             raise _spent(self.task_id, room)
 
     def put(self, request_hash: str, reply: dict[str, Any]) -> None:
+        row = {"task_id": self.task_id, "request_hash": request_hash}
         with closing(connection):
-            defaults = {"body": json.dumps(reply)}
-            PaidReply.objects.update_or_create(task_id=self.task_id, request_hash=request_hash, defaults=defaults)
+            patiently(lambda: PaidReply.objects.update_or_create(**row, defaults={"body": json.dumps(reply)}))
 
 
 def expire_replies() -> None:

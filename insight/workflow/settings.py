@@ -15,9 +15,11 @@ else:
 CELERY_IMPORTS = ["insight.workflow.tasks"]
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
-SWEEP_SECONDS = 10
-CELERY_BEAT_SCHEDULE = {"sweep": {"task": "insight.workflow.tasks.sweep", "schedule": SWEEP_SECONDS}}
+SWEEP_SECONDS = 5
+CELERY_BEAT_SCHEDULE = {
+    "sweep": {"task": "insight.workflow.tasks.sweep", "schedule": SWEEP_SECONDS, "options": {"expires": 60}}
+}
 
 WORKFLOWS = {"study": "insight.studies.workflow.STUDY"}
-RETRY_SECONDS = (10, 30, 90)
-LEASE_SECONDS = 30
+RETRY_SECONDS = environment().retry_seconds
+LEASE_SECONDS = 20  # with a sweep, twice over, still under a minute: the message that follows a kill can be lost too

@@ -1,7 +1,5 @@
 import time
 
-from insight.workflow.models import Status
-
 
 def until(condition, seconds=120):
     deadline = time.monotonic() + seconds
@@ -14,7 +12,7 @@ def until(condition, seconds=120):
 def at_rest(task):
     def resting():
         task.refresh_from_db()
-        return task.resting and not task.current_steps.filter(status=Status.RUNNING).exists()
+        return task.resting and not task.current_steps.filter(status="running").exists()
 
     until(resting)
     return task

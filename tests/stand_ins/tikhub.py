@@ -16,6 +16,7 @@ class TikHubStandIn(StandIn):
         self.balance = 12.5
         self.caption_host = self.url
         self.slow_captions = False
+        self.threads = THREADS
         self._repeating = set()
 
     def take_down(self, platform):
@@ -51,7 +52,7 @@ class TikHubStandIn(StandIn):
             return {"status": "processing", "job_id": thread}
         if "captions" in route:
             return {"format": "srt", "content": _captions(platform, thread)}
-        rows = _thread(platform, thread)[1:] if thread else [rows[0] for rows in THREADS[platform]]
+        rows = _thread(platform, thread)[1:] if thread else [rows[0] for rows in self.threads[platform]]
         start = next((int(query[name]) for name in CURSORS if name in query), 0)
         size = 2 * PAGE_SIZE if thread else PAGE_SIZE
         cursor = str(size) if platform in self._repeating else str(start + size) if rows[start + size :] else None

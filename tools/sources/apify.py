@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 from urllib.parse import quote
 
@@ -67,8 +68,10 @@ class ApifyReviews:
     def _start(self, request_hash: str, jobs: list[dict[str, Any]]) -> dict[str, Any]:
         most_rows = sum(job["maxPages"] for job in jobs) * REVIEWS_PER_PAGE
         cap = {"maxTotalChargeUsd": round(1.5 * most_rows * USD_PER_ROW + 0.05, 2)}
-        run_id = text_at(self._service.post(f"{ACTOR}/runs", cap, {"input": jobs}), "data.id")
-        if not run_id:
+        return self._service.post(f"{ACTOR}/runs", cap, {"input": jobs}, partial(self._keep_run, request_hash))
+
+    def _keep_run(self, request_hash: str, reply: Any) -> dict[str, Any]:
+        if not (run_id := text_at(reply, "data.id")):
             raise SourceError("Apify's reply names no run. See its console.")
         self._connection.store.put(request_hash, {"run": run_id})
         return {"run": run_id}

@@ -20,6 +20,7 @@ from tools.sources.errors import AccountError, SourceError
 from tools.sources.replies import at
 
 Reading = TypeVar("Reading", bound=BaseModel)
+Kept = TypeVar("Kept")
 Query = Mapping[str, str | int | float | None]
 
 PAUSES = (1.5, 4.0, 10.0)
@@ -88,10 +89,10 @@ class Service:
         with tracer.get()(call := Call(self.provider.name, route, query or {})):
             return self._call("GET", call)
 
-    def post(self, route: str, query: Query, body: object) -> Any:
-        """Repeated only when the service cannot have acted on it."""
+    def post(self, route: str, query: Query, body: object, keep: Callable[[Any], Kept]) -> Kept:
+        """Repeated only when the service cannot have acted on it. `keep` gets the reply before anything can fail."""
         with tracer.get()(call := Call(self.provider.name, route, query, body)):
-            return self._call("POST", call)
+            return keep(self._call("POST", call))
 
     def _call(self, method: str, call: Call) -> Any:
         route = call.route

@@ -17,6 +17,7 @@ from insight.reports.delivery.letters import language_of, letter_for
 from insight.reports.delivery.mail import mail_send
 from insight.reports.models import Message, Sending, Topic
 from insight.workflow.models import CANCELLED, DELIVERED
+from insight.workflow.outages import OUTAGES, patiently
 from tools.errors import InsightError, TransientError
 from tools.language import LOCALES
 
@@ -60,7 +61,7 @@ def message_retry(message: Message) -> None:
 def _claim(message_id: int) -> Message | None:
     row, now = Message.objects.filter(pk=message_id), timezone.now()
     claimed = row.filter(status=Sending.DUE, due__lte=now).update(status=Sending.BEGUN, due=now + LONGEST_ATTEMPT)
-    return row.select_related("task", "link", "step").get() if claimed else None
+    return patiently(row.select_related("task", "link", "step").get) if claimed else None
 
 
 def _attempt(message: Message) -> None:
@@ -69,10 +70,12 @@ def _attempt(message: Message) -> None:
         message.status, message.error = _send(message), ""
     except InsightError as error:
         _note_failure(message, error)
+    except OUTAGES:  # while it was being worded, so nothing has gone out
+        message.status, message.due = Sending.DUE, timezone.now()
     except Exception as error:
         logger.exception("Message %s failed", message.pk)
         message.status, message.error = Sending.FAILED, f"It failed unexpectedly ({type(error).__name__}). See the log."
-    message.save(update_fields=["status", "attempts", "due", "error"])
+    patiently(lambda: message.save(update_fields=["status", "attempts", "due", "error"]))
 
 
 def _send(message: Message) -> Sending:
