@@ -2,7 +2,7 @@
 
 import datetime
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Protocol, cast
@@ -41,10 +41,22 @@ class Collector(Workspace, Protocol):
     def records(self, reference: str, kind: Kind) -> list[Record]:
         """Ordered by id."""
 
+    def rest(self, reference: str, kind: str, without: str, window: slice) -> list[Record]:
+        """Some of the records that `without` lacks. Windows that follow one another give each record once."""
+
     def coded(self, references: Sequence[str]) -> list[Evidence]:
         """With their mentions and facets, ordered by id."""
 
     def photo(self, reference: str) -> Image: ...
+
+
+def union(references: Iterable[str]) -> str:
+    """One reference to several stored sets that share no record."""
+    return "+".join(references)
+
+
+def sets_in(references: Iterable[str]) -> list[str]:
+    return union(references).split("+")
 
 
 def collector(context: Context) -> Collector:
@@ -116,6 +128,7 @@ class Coded(Gathered):
     by_polarity: dict[str, int]
     newest: datetime.date | None
     teaching: Teaching | None = None
+    left: int = 0  # gathered records that chunks are still to go through; until then the counts are of the first set
 
 
 class CodedReviews(Coded):

@@ -12,24 +12,32 @@ from agents.plan import Plan
 from agents.runner import Agent
 from agents.teaching import teach
 from tools.analysis import Codebook
+from tools.analysis.fitting import sampled
 from tools.consumer_insight import Request, consumer_insight
 from tools.facets import find_facets
 from tools.records import Evidence, Kind, Mention, Record
 from tools.report.sentences import say
+from tools.tallies import Removal
 
 C = TypeVar("C", bound=Coded)
+LARGE_RECORDS, CHUNK_RECORDS = 20_000, 3_000
 
 
 def code_reviews(context: Context) -> CodedReviews:
-    gathered, plan = context.read(Reviews), context.read(Plan)
-    plan.left_out_countries += gathered.left_out_countries
-    reviews, removals = plan.select(collector(context).records(gathered.records, "review"))
-    return CodedReviews(**_code(context, reviews, None), removals=removals)
+    gathered = collector(context).records(context.read(Reviews).records, "review")
+    reviews, removals = selected(context, gathered)
+    return CodedReviews(**_code_first(context, reviews, None, len(gathered)), removals=removals)
 
 
 def code_posts(context: Context) -> CodedPosts:
     posts = collector(context).records(context.read(Posts).records, "post")
-    return CodedPosts(**_code(context, posts, context.read(CodedReviews).codebook))
+    return CodedPosts(**_code_first(context, posts, context.read(CodedReviews).codebook, len(posts)))
+
+
+def selected(context: Context, reviews: Sequence[Record]) -> tuple[list[Record], list[Removal]]:
+    plan = context.read(Plan)
+    plan.left_out_countries += context.read(Reviews).left_out_countries
+    return plan.select(reviews)
 
 
 def improve_reviews(context: Context, drafted: CodedReviews) -> CodedReviews:
@@ -58,10 +66,18 @@ def _taught(context: Context, drafted: C, kind: Kind) -> C:
         context.fell_back(say("the labelling of opinions"), error)
     if codebook is drafted.codebook:
         return drafted
-    return drafted.model_copy(update=_code(context, records, codebook) | {"teaching": teaching})
+    return drafted.model_copy(update=code(context, records, codebook) | {"teaching": teaching})
 
 
-def _code(context: Context, records: Sequence[Record], codebook: Codebook | None) -> dict[str, Any]:
+def _code_first(context: Context, records: list[Record], codebook: Codebook | None, gathered: int) -> dict[str, Any]:
+    """Of many records, only those that the codebook learns from, whose vectors this process will hold."""
+    if len(records) <= LARGE_RECORDS:
+        return code(context, records, codebook)
+    first = records[:CHUNK_RECORDS] if codebook else sampled(records)
+    return code(context, first, codebook) | {"left": gathered - len(first)}
+
+
+def code(context: Context, records: Sequence[Record], codebook: Codebook | None) -> dict[str, Any]:
     workspace = collector(context)
     found: list[list[Mention]] = []
     if records:

@@ -76,7 +76,7 @@ def check_reviews(context: Context, reviews: Reviews) -> list[Problem]:
 
 
 def check_coded_reviews(context: Context, reviews: CodedReviews) -> list[Problem]:
-    least = context.pack.brief.thresholds.reviews if context.read(Reviews).wanted else 0
+    least = context.pack.brief.thresholds.reviews if context.read(Reviews).wanted and not reviews.left else 0
     return [*too_few("C4", say("reviews"), reviews.count, least), *_coding_problems(context, reviews, "review")]
 
 
@@ -87,7 +87,7 @@ def check_coded_posts(context: Context, posts: CodedPosts) -> list[Problem]:
 
 
 def _coding_problems(context: Context, coded: Coded, kind: str) -> Iterator[Problem]:
-    if not coded.count or not coded.codebook:
+    if coded.left or not coded.count or not coded.codebook:
         return
     brief = context.pack.brief
     one, many = (say("review"), say("reviews")) if kind == "review" else (say("post"), say("posts"))

@@ -1,3 +1,4 @@
+import gc
 import os
 import time
 from typing import Any
@@ -18,15 +19,22 @@ app = Celery(
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.set_default()
 
-probe = app.task(queues.note_probe, name="insight.workflow.probe", ignore_result=True)
+# A large study holds millions of small objects. At the default of 700, looking them over takes much of its time.
+gc.set_threshold(50_000)
+
+_probe = app.task(queues.note_probe, name="insight.workflow.probe", ignore_result=True)
+
+
+def probe(queue: str) -> None:
+    queues.note_probe(queue, "sent", now := time.time())
+    _probe.apply_async([queue, "taken", now], queue=queue)
 
 
 @signals.task_postrun.connect
 def _probe_after_sweep(sender: Any, **_: Any) -> None:
     if sender.name == "insight.workflow.tasks.sweep":
-        for queue in (queues.STEPS, queues.LARGE):
-            queues.note_probe(queue, "sent", now := time.time())
-            probe.apply_async([queue, "taken", now], queue=queue)
+        probe(queues.STEPS)
+        probe(queues.LARGE)
 
 
 @signals.worker_init.connect

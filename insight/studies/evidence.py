@@ -5,11 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
+from weakref import WeakValueDictionary
 
 from django.db import connection, transaction
-from django.db.models import Model
+from django.db.models import Exists, Model, OuterRef
 from django.dispatch import receiver
 
+from agents.collection import sets_in
 from insight.studies.models import EvidenceRow, EvidenceSet, MentionRow
 from insight.workflow.models import Step, rested
 from tools.records import Evidence, Mention, Record
@@ -19,7 +21,8 @@ STUDIES_CACHED = 2  # a worker in another process never hears that a task rests
 MENTION_FIELDS = ("aspect", "polarity", "field", "start", "end", "confidence")
 
 _cached: dict[tuple[str, tuple[str, ...]], list[Evidence]] = {}
-_loading = threading.Lock()  # steps that run side by side wait for one load
+_loading: WeakValueDictionary[str, Any] = WeakValueDictionary()  # a task's steps wait for one load
+_changing = threading.Lock()
 
 
 def evidence_store(step: Step, records: Sequence[Record]) -> str:
@@ -38,19 +41,27 @@ def evidence_store(step: Step, records: Sequence[Record]) -> str:
 
 
 def records_in(sets: Sequence[str], kind: str) -> list[Record]:
-    rows = EvidenceRow.objects.filter(set__in=sets, kind=kind).values_list("data", flat=True)
+    rows = EvidenceRow.objects.filter(set__in=sets_in(sets), kind=kind).values_list("data", flat=True)
     return sorted(map(Record.model_validate_json, rows), key=lambda record: record.id)
 
 
+def records_left(reference: str, kind: str, without: str, window: slice) -> list[Record]:
+    done = EvidenceRow.objects.filter(set=without, evidence_id=OuterRef("evidence_id"))
+    rows = EvidenceRow.objects.filter(~Exists(done), set=reference, kind=kind).order_by("evidence_id")
+    return [Record.model_validate_json(data) for data in rows.values_list("data", flat=True)[window]]
+
+
 def records_named(sets: Sequence[str], ids: Sequence[str]) -> list[Record]:
-    rows = EvidenceRow.objects.filter(set__in=sets, evidence_id__in=ids).order_by("evidence_id")
+    rows = EvidenceRow.objects.filter(set__in=sets_in(sets), evidence_id__in=ids).order_by("evidence_id")
     return [Record.model_validate_json(data) for data in rows.values_list("data", flat=True)]
 
 
 def evidence_in(task_id: str, sets: Sequence[str]) -> list[Evidence]:
     """Ordered by id. The same list is handed to every caller in this process, until the task rests."""
     key = (task_id, tuple(sets))
-    with _loading:
+    with _changing:
+        loading = _loading.setdefault(task_id, threading.Lock())
+    with loading:
         if (evidence := _cached.get(key)) is None:
             for oldest in list(_cached)[: 1 - STUDIES_CACHED]:
                 _cached.pop(oldest, None)
@@ -60,9 +71,9 @@ def evidence_in(task_id: str, sets: Sequence[str]) -> list[Evidence]:
 
 def load_evidence(sets: Sequence[str]) -> list[Evidence]:
     mentions = defaultdict(list)
-    for row in MentionRow.objects.filter(set__in=sets).order_by("pk").values("evidence_id", *MENTION_FIELDS):
+    for row in MentionRow.objects.filter(set__in=sets_in(sets)).order_by("pk").values("evidence_id", *MENTION_FIELDS):
         mentions[row["evidence_id"]].append(Mention.model_validate(row))
-    rows = EvidenceRow.objects.filter(set__in=sets).values_list("data", flat=True)
+    rows = EvidenceRow.objects.filter(set__in=sets_in(sets)).values_list("data", flat=True)
     evidence = sorted(map(Evidence.model_validate_json, rows), key=lambda record: record.id)
     for record in evidence:
         record.mentions = mentions[record.id]

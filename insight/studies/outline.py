@@ -21,8 +21,8 @@ ENTRIES = [
     (3, _("Write search terms"), ["social_keywords"]),
     (None, _("Confirm the scope"), ["keyword_gate"]),
     (4, _("Collect posts"), ["social_collection"]),
-    (5, _("Collect and analyse reviews"), ["plan", "review_coding"]),
-    (6, _("Compare sources and draft personas"), ["post_coding"]),
+    (5, _("Collect and analyse reviews"), ["plan", "review_coding", "chunks"]),
+    (6, _("Compare sources and draft personas"), ["post_coding", "scope"]),
     (None, _("Confirm the personas"), ["persona_gate"]),
     (7, _("Write the report"), ["writing"]),
     (8, _("Draw the page"), ["rendering"]),
@@ -33,6 +33,7 @@ FILES, PRODUCTS = _("%(done)s of %(total)s files"), _("%(done)s of %(total)s pro
 REVIEWS, POSTS = _("%(done)s of %(total)s reviews"), _("%(done)s of %(total)s posts")
 CALLS, FITTING = _("%(done)s of %(total)s model calls"), _("Learning the aspects: stage %(done)s of %(total)s")
 COLLECTED = {"intake": FILES, "review_collection": PRODUCTS, "social_collection": POSTS}
+PARTS = _("%(done)s of %(total)s batches")
 CODED = {"review_coding": REVIEWS, "post_coding": POSTS}
 
 
@@ -83,6 +84,8 @@ class Entry:
 
     def _unit(self, line: Line) -> "StrOrPromise":
         """Steps report bare counts. What they count follows from the step, and from whether it is asking a model."""
+        if line.in_parts:
+            return PARTS
         if line.name in COLLECTED:
             return COLLECTED[line.name]
         began = line.rows[0].started

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from agents import voc
 from insight.studies.models import EvidenceRow
 from insight.workflow.models import Task
 
-LARGE_RECORDS = 20_000
 LARGE_BYTES = 5_000_000
 
 
@@ -15,4 +15,4 @@ def is_large(task: Task) -> bool:
         files = [Path(upload.file.path) for upload in task.uploads.all()]
         return sum(file.stat().st_size for file in files if file.exists()) > LARGE_BYTES
     gathering = task.current_steps.filter(name__in=["intake", "review_collection"])
-    return EvidenceRow.objects.filter(set__step__in=gathering)[LARGE_RECORDS:].exists()
+    return EvidenceRow.objects.filter(set__step__in=gathering)[voc.LARGE_RECORDS :].exists()

@@ -2,7 +2,7 @@
 
 from django.utils.translation import gettext_lazy as _
 
-from insight.studies import reporting, rewrites, steps
+from insight.studies import chunks, reporting, rewrites, steps
 from insight.studies.archiving import archive
 from insight.studies.intake import intake
 from insight.studies.size import is_large
@@ -49,6 +49,11 @@ STUDY = Workflow(
             ],
         ),
         Stage("collecting", [Work("post_coding", _("Analyse posts"), steps.post_coding, heavy=True)]),
+        Stage(
+            "collecting",
+            [Work("chunks", _("Analyse the other texts"), chunks.chunk, chunks.chunk_names, True, if_needed=True)],
+        ),
+        Stage("collecting", [Work("totals", _("Add up"), chunks.totals, chunks.chunked_kinds, if_needed=True)]),
         Stage("collecting", [Work("scope", _("Join the evidence"), steps.scope)]),
         Stage("cross_analysis", [Work("workers", _("Compare sources"), reporting.worker, reporting.worker_names)]),
         Stage("cross_analysis", [Work("cross_analysis", _("Draft personas"), reporting.cross_analysis, heavy=True)]),

@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 
 from agents.artifacts import Problem, Scope
 from agents.brief import Brief
-from agents.collection import AmazonKeywords, CodedPosts, CodedReviews, LiveSources
+from agents.collection import AmazonKeywords, CodedPosts, CodedReviews, LiveSources, sets_in
 from agents.context import A, Context, ContextPack
 from agents.cross_analysis import WORKERS
 from agents.edits import Edits, Feedback
@@ -22,7 +22,7 @@ from insight.labels.packs import add_labels
 from insight.levers.packs import add_levers
 from insight.memory.packs import add_recalled
 from insight.memory.rules import require_schema
-from insight.studies.evidence import evidence_in, evidence_store, load_evidence, records_in
+from insight.studies.evidence import evidence_in, evidence_store, load_evidence, records_in, records_left
 from insight.studies.intake import uploaded_records
 from insight.studies.live import live_sources
 from insight.studies.models import brief_of as brief_of
@@ -59,6 +59,9 @@ class StudyWorkspace:
     def records(self, reference: str, kind: Kind) -> list[Record]:
         return records_in([reference], kind)
 
+    def rest(self, reference: str, kind: str, without: str, window: slice) -> list[Record]:
+        return records_left(reference, kind, without, window)
+
     def coded(self, references: Sequence[str]) -> list[Evidence]:
         return load_evidence(references)
 
@@ -82,7 +85,8 @@ class _Onlooker:
 
 def study_of(task: Task) -> Study:
     """As the agents see it. The first call in a process loads the evidence."""
-    return Study(Context(pack_of(task, WORKERS[0]), _Onlooker(task)))
+    add_labels(task, pack := pack_of(task, WORKERS[0]))
+    return Study(Context(pack, _Onlooker(task)))
 
 
 def perform(
@@ -151,7 +155,7 @@ def feedback_of(task: Task) -> Feedback:
 def evidence_sets(task: Task) -> list[str]:
     if (scope := task.latest(Scope)) and scope.recoding:
         return [scope.recoding.records]
-    return [task.artifact(CodedReviews).records, task.artifact(CodedPosts).records]
+    return sets_in([task.artifact(CodedReviews).records, task.artifact(CodedPosts).records])
 
 
 def study_evidence(task: Task) -> list[Evidence]:

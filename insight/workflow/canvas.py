@@ -5,19 +5,24 @@ from collections.abc import Sequence
 from celery import Signature, chain, chord
 from django.utils import timezone
 
-from insight.celery import app
+from insight.celery import app, probe
 from insight.workflow.models import Step
-from insight.workflow.queues import LARGE, STEPS, is_waiting, note_sent
+from insight.workflow.queues import LARGE, STEPS, is_waiting, note_sent, was_sent
 
 
 def send(task_id: str, steps: Sequence[Step], *, side_by_side: bool) -> None:
     """A step reports its own failure, and so always returns. If a worker dies instead, the sweeper takes over."""
     task = steps[0].task
     queue = LARGE if task.workflow.is_large(task) else STEPS
-    if side_by_side:
-        steps = [step for step in steps if not is_waiting(step, queue)]
-    if not steps or is_waiting(steps[0], queue):
-        return
+    overdue = was_sent(steps[0])
+    due = [step for step in steps if not is_waiting(step if side_by_side else steps[0], queue)]
+    if due:
+        _publish(task_id, due, queue, side_by_side)
+    if overdue:
+        probe(queue)  # for a command, which is its own sweeper
+
+
+def _publish(task_id: str, steps: Sequence[Step], queue: str, side_by_side: bool) -> None:
     then = app.signature("insight.workflow.tasks.advance", args=[task_id], immutable=True)
     messages = [_message(step).set(queue=queue) for step in steps]
     (chord(messages, then) if side_by_side else chain(*messages, then)).apply_async()

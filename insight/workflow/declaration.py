@@ -23,6 +23,7 @@ class Work:
     run: Callable[["Run"], "Outcome[Any]"]
     parts: Callable[["Task"], Sequence[str]] | None = None  # keys to fan out into
     heavy: bool = False  # a process runs one of these at a time
+    if_needed: bool = False  # shown only where it has parts, and counted in those
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from typing import Any
 
 from agents.artifacts import Problem
 from insight.language import worded
-from insight.workflow.declaration import Gate
+from insight.workflow.declaration import Gate, Work
 from insight.workflow.models import Status, Step, Task
 
 URGENCY = [Status.FAILED, Status.RUNNING, Status.WAITING, Status.QUEUED, Status.PENDING, Status.DONE]
@@ -17,6 +17,7 @@ class Line:
     label: str
     rows: list[Step]  # its parts; none before it is reached
     is_gate: bool
+    in_parts: bool = False
 
     @property
     def status(self) -> str:
@@ -24,15 +25,17 @@ class Line:
 
     @property
     def done(self) -> int:
-        return sum(row.done for row in self.rows)
+        return sum(row.status == Status.DONE if self.in_parts else row.done for row in self.rows)
 
     @property
     def total(self) -> int:
-        return sum(row.total for row in self.rows)
+        return len(self.rows) if self.in_parts else sum(row.total for row in self.rows)
 
     @property
     def seconds(self) -> float:
-        return max(((r.finished - r.started).total_seconds() for r in self.rows if r.finished and r.started), default=0)
+        """Parts may run side by side, or one after another."""
+        runs = [(row.started, row.finished) for row in self.rows if row.started and row.finished]
+        return (max(end for _, end in runs) - min(start for start, _ in runs)).total_seconds() if runs else 0
 
     @property
     def retrying(self) -> str:
@@ -42,13 +45,18 @@ class Line:
 
 def lines(task: Task) -> list[Line]:
     rows = list(task.current_steps.defer("pack"))
-    waiting = {row.name for row in rows if row.status == Status.WAITING}
+    own = ((step, [row for row in rows if row.name == step.name]) for s in task.workflow.stages for step in s.steps)
     return [
-        Line(step.name, str(step.label), [row for row in rows if row.name == step.name], isinstance(step, Gate))
-        for stage in task.workflow.stages
-        for step in stage.steps
-        if not (isinstance(step, Gate) and step.judge) or step.name in waiting
+        Line(step.name, str(step.label), its, isinstance(step, Gate), isinstance(step, Work) and step.if_needed)
+        for step, its in own
+        if _is_shown(step, its)
     ]
+
+
+def _is_shown(step: Work | Gate, rows: list[Step]) -> bool:
+    if isinstance(step, Gate):
+        return not step.judge or any(row.status == Status.WAITING for row in rows)
+    return not step.if_needed or any(row.part or row.status == Status.FAILED for row in rows)
 
 
 def shortfalls(task: Task) -> list[str]:

@@ -39,6 +39,10 @@ def note_probe(queue: str, event: str, sent: float) -> None:
     _notes().set(f"queue:{queue}:{event}", sent, NOTE_SECONDS)
 
 
+def was_sent(step: "Step") -> bool:
+    return _notes().has_key(_key(step))
+
+
 def is_waiting(step: "Step", queue: str) -> bool:
     keys = f"queue:{queue}:taken", _key(step), f"queue:{queue}:sent"
     notes = _notes().get_many(keys)

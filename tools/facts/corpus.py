@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from tools.facts.phrases import contains
 from tools.facts.tags import family_of, tags_of, value_of
+from tools.keywords.matching import lower
 from tools.records import Evidence, Passage
 from tools.report.facts import Selection
 from tools.report.spot_labels import SpotLabels
@@ -29,6 +30,7 @@ class Corpus:
                 if passage:
                     found.append(passage)
         self._rows = {tag: np.fromiter(rows, np.intp, len(rows)) for tag, rows in self._passages.items()}
+        self._texts: dict[str, list[tuple[int, Passage, str]]] = {}
         self._families: dict[str, list[str]] = defaultdict(list)
         for tag in sorted(self._rows):
             self._families[family_of(tag)].append(tag)
@@ -48,16 +50,16 @@ class Corpus:
         return mask
 
     def count(self, selection: Selection) -> int:
-        return int(self.select(selection).sum())
+        return int(np.count_nonzero(self.select(selection)))
 
     def matching(self, selection: Selection) -> list[Evidence]:
-        return [self.records[row] for row in np.flatnonzero(self.select(selection))]
+        return [self.records[row] for row in np.flatnonzero(self.select(selection)).tolist()]
 
     def counts(self, prefix: str, among: Selection) -> dict[str, int]:
         """How many of the selected records have each tag with this prefix, the commonest first."""
         mask = self.select(among)
         tags = [tag for tag in self._families[family_of(prefix)] if tag.startswith(prefix)]
-        counts = [(tag, int(mask[self._rows[tag]].sum())) for tag in tags]
+        counts = [(tag, int(np.count_nonzero(mask[self._rows[tag]]))) for tag in tags]
         return {tag: count for tag, count in sorted(counts, key=lambda item: -item[1]) if count}
 
     def passages(self, selection: Selection, record: Evidence) -> list[Passage]:
@@ -113,8 +115,15 @@ class Corpus:
         if family != "says":
             return {}
         within, _, phrase = value.rpartition("/")
-        found = {
-            row: [passage for passage in passages if contains(passage.within(self.records[row]), phrase)]
-            for row, passages in self._passages_of(within).items()
-        }
-        return {row: passages for row, passages in found.items() if passages}
+        found: dict[int, list[Passage]] = {}
+        for row, passage, text in self._texts_of(within):
+            if phrase in text and contains(text, phrase):
+                found.setdefault(row, []).append(passage)
+        return found
+
+    def _texts_of(self, tag: str) -> list[tuple[int, Passage, str]]:
+        """In lower case. Many phrases are looked for in the same passages."""
+        if tag not in self._texts:
+            own = ((row, passage) for row, passages in self._passages_of(tag).items() for passage in passages)
+            self._texts[tag] = [(row, passage, lower(passage.within(self.records[row]))) for row, passage in own]
+        return self._texts[tag]

@@ -14,7 +14,7 @@
 | `says:negative:Noise/high pitched` | has that phrase in a passage with that tag (resolved by the corpus) |
 """
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 
 from tools.records import Evidence, Facet, Mention, Passage
@@ -75,7 +75,7 @@ def _field_tags(record: Evidence) -> Iterator[str]:
 
 def _leanings(record: Evidence) -> Iterator[str]:
     """A long review or a transcript has some praise and some complaint for nearly everything."""
-    balance: Counter[str] = Counter()
+    balance: dict[str, int] = defaultdict(int)
     for mention in record.mentions:
         balance[mention.aspect] += (mention.polarity == "positive") - (mention.polarity == "negative")
     yield from (f"leans:{'positive' if net > 0 else 'negative'}/{aspect}" for aspect, net in balance.items() if net)
