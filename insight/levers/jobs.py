@@ -20,12 +20,14 @@ from insight.levers.replaying import before_and_after, step_of, used_a_model
 from insight.levers.spending import Purse, keyed_providers
 from insight.levers.versions import latest_version, levers_at
 from insight.quality.models import BadCase
+from insight.tracing.excerpts import legible
 from insight.workflow.models import Task
 from insight.workflow.tasks import run_chore
 from tools.errors import InsightError
 
 J = TypeVar("J", Replay, Run)
 PATIENCE = timedelta(minutes=30)  # for one replay, or one case of a run
+OUTCOME = ("finished", "yuan", "result", "verdict", "error")
 LOST = gettext_noop("It was interrupted. Start it again.")
 logger = logging.getLogger(__name__)
 
@@ -56,10 +58,9 @@ def run_monthly() -> None:
 def work() -> None:
     for model in (Replay, Run):
         unfinished, now = model.objects.filter(finished=None), timezone.now()
-        for job in unfinished.order_by("pk"):
-            if job.expires and job.expires < now:
-                unfinished.filter(pk=job.pk).update(finished=now, error=LOST)
-            elif not job.started and _claim(job):
+        unfinished.filter(expires__lt=now).update(finished=now, error=LOST)
+        for job in unfinished.filter(started=None).order_by("pk"):
+            if _claim(job):
                 _replay(job) if isinstance(job, Replay) else _regress(job, lambda pair: None)
 
 
@@ -103,10 +104,11 @@ def _recording(job: Replay | Run, purse: Purse) -> Iterator[Purse]:
         yield purse
         job.error = ""
     except InsightError as error:
-        job.error = str(error)
+        job.error = legible(str(error))
     except Exception as error:
         logger.exception("%s failed", job)
-        job.error = f"{type(error).__name__}: {error}"
+        job.error = legible(f"{type(error).__name__}: {error}")
     finally:
         job.finished, job.yuan = timezone.now(), purse.spent
-        job.save(force_update=True)
+        outcome = {name: value for name, value in vars(job).items() if name in OUTCOME}
+        type(job).objects.filter(pk=job.pk).update(**outcome)  # its study may have been deleted meanwhile

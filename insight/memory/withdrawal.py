@@ -3,6 +3,7 @@ from django.utils.translation import gettext as _
 
 from insight.accounts.models import User
 from insight.reports.delivery.links import link_revoke
+from insight.tracing.excerpts import legible
 from insight.workflow.models import DELIVERED, locked
 from tools.errors import InsightError
 
@@ -11,7 +12,7 @@ LONGEST_REASON = 500
 
 def report_withdraw(task_id: str, *, user: User, reason: str) -> None:
     """For good. The caller has checked that the user may act on the task."""
-    reason = " ".join(reason.replace("\0", "").split())
+    reason = " ".join(legible(reason).split())
     if not 0 < len(reason) <= LONGEST_REASON:
         raise InsightError(_("Say why it is withdrawn, in at most %(most)d characters.") % {"most": LONGEST_REASON})
     with locked(task_id) as task:

@@ -21,10 +21,10 @@ LONGEST_TEXT = 600
 
 def classify_daily() -> None:
     """The installation pays, at most one task's model budget a day. No task's budget or owner's quota is touched."""
+    sort_cases()  # first, so that its failure does not use up the day
     today, new = Round.objects.get_or_create(name=f"classes {timezone.localdate()}")
     if not new:
         return
-    sort_cases()
     notes: list[str] = []
     for providers, cases in _undecided().items():
         purse = Purse(providers, settings.LLM.budget - today.yuan, "INSIGHT_LLM_BUDGET")

@@ -9,6 +9,7 @@ from agents.writer import Manuscript
 from insight.accounts.models import User
 from insight.quality.cases import origin_of
 from insight.quality.models import BadCase, Channel, Source
+from insight.tracing.excerpts import legible
 from insight.workflow.models import Task, locked
 from tools.errors import InsightError
 from tools.language import Language
@@ -32,7 +33,7 @@ def feedback_add(
     message_id: str = "",
 ) -> BadCase:
     """The caller has checked who may read the task. A `message_id` that came before adds nothing."""
-    if not (text := _storable(text).strip()):
+    if not (text := legible(text).strip()):
         raise InsightError(_("Write what is wrong or missing."))
     if len(text) > LONGEST_FEEDBACK:
         raise InsightError(_("Keep feedback within %(count)d characters.") % {"count": LONGEST_FEEDBACK})
@@ -53,8 +54,8 @@ def feedback_add(
         channel=Channel(channel),
         block_id=block_id,
         user=user,
-        sender=_storable(user.get_username() if user else sender)[:LONGEST_NAME],
-        message_id=_storable(message_id)[:LONGEST_NAME],
+        sender=legible(user.get_username() if user else sender)[:LONGEST_NAME],
+        message_id=legible(message_id)[:LONGEST_NAME],
     )
     return _saved_once(case)
 
@@ -79,7 +80,3 @@ def _saved_once(case: BadCase) -> BadCase:
             raise InsightError(_("You have sent much feedback on this report today. Send the rest tomorrow."))
         case.save()
         return case
-
-
-def _storable(text: str) -> str:
-    return text.replace("\0", "").replace("\r\n", "\n").encode(errors="replace").decode()

@@ -8,7 +8,9 @@ import numpy as np
 
 from agents.triage import Cue, cue_in_failure, cue_in_words
 from insight.quality.models import FROM_PEOPLE, BadCase, Source
+from tools.report.citations import shortened
 
+LONGEST_TITLE = 139
 ALIKE = 0.45  # the mean cosine between a remark and those of a group
 CUE_WEIGHT = 0.2  # added where they share a cue, and taken off where their cues differ
 BROAD_CUES = ("left out", "wording")  # these say little about which fault it is
@@ -37,12 +39,12 @@ def signature_of(case: BadCase) -> str:
 
 def title_of(case: BadCase) -> str:
     if case.source in FROM_PEOPLE:
-        return _shortened(" ".join(case.reason.split()))
+        return shortened(case.reason, LONGEST_TITLE)
     if case.code == "RejectedProseError" and (cue := cue_of(case)):
         return f"A model's wording was rejected: {cue.name if cue.found == case.code else cue.found}"
     if case.source == Source.LOW_SCORE:
         return f"Low score: {case.code.removeprefix('low-')}"
-    return _shortened(_first_sentence(case.reason) or case.code)
+    return shortened(_first_sentence(case.reason) or case.code, LONGEST_TITLE)
 
 
 def subject_of(remark: str) -> str:
@@ -82,7 +84,3 @@ def _shape(reason: str) -> str:
 
 def _first_sentence(text: str) -> str:
     return re.split(r"(?<=\.)\s|\n", text.strip(), maxsplit=1)[0]
-
-
-def _shortened(text: str) -> str:
-    return text if len(text) <= 140 else text[:139] + "…"

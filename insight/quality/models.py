@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 class Source(models.TextChoices):
     FAILURE = "failure", _("Failed step or check")
     SHORTFALL = "shortfall", _("Thin data")
+    ALERT = "alert", _("Cost or time alert")
     LOW_SCORE = "low_score", _("Low score")
     REJECTION = "rejection", _("Rejected at a gate")
     FEEDBACK = "feedback", _("Reader's feedback")
@@ -42,7 +43,7 @@ class Judge(models.TextChoices):
 
 
 LEVERS = {
-    Fault.HALLUCINATION: _("Add a guardrail: a forbidden term, or a required citation"),
+    Fault.HALLUCINATION: _("Add a guardrail: a forbidden term, or a higher threshold for quotes"),
     Fault.DATA_QUALITY: _("Raise a C3 or C4 threshold, or add a check to the tool"),
     Fault.PROMPT: _("Try a new prompt version on a share of tasks"),
     Fault.MISSING_CONTEXT: _("Widen the context pack, or add a retrieval hint"),

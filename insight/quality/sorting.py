@@ -22,14 +22,16 @@ QUIET_TASKS = 5  # without them, a holiday would close every kind
 
 
 def sort_cases() -> None:
-    """Safe to run twice at once."""
-    new = list(BadCase.objects.filter(group=None).order_by("pk").values_list("pk", "source", "reason")[:MOST_AT_ONCE])
-    for case_id in [pk for pk, source, _ in new if source not in FROM_PEOPLE]:
+    """Safe to run twice at once. Without the encoder, only people's words wait."""
+    new = BadCase.objects.filter(group=None).order_by("pk")
+    for case_id in new.exclude(source__in=FROM_PEOPLE).values_list("pk", flat=True)[:MOST_AT_ONCE]:
         _sort(case_id, None)
-    if remarks := {pk: subject_of(reason) for pk, source, reason in new if source in FROM_PEOPLE}:
-        for case_id, vector in zip(remarks, embed(list(remarks.values())), strict=True):
-            _sort(case_id, vector)
-    _reopen_recurring()
+    try:
+        if remarks := dict(new.filter(source__in=FROM_PEOPLE).values_list("pk", "reason")[:MOST_AT_ONCE]):
+            for case_id, vector in zip(remarks, embed([*map(subject_of, remarks.values())]), strict=True):
+                _sort(case_id, vector)
+    finally:
+        _reopen_recurring()
     _close_quiet()
 
 

@@ -8,12 +8,14 @@ from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 
+from insight.quality.cases import record_case
+from insight.quality.models import Source
 from insight.reports.delivery.letters import language_of
 from insight.reports.delivery.queue import News, announce, escalation_of
-from insight.tracing.models import Alert, Trouble
+from insight.tracing.models import Alert, Span, Trouble
 from insight.tracing.waterfall import step_labels
 from insight.workflow.engine import person_needed
-from insight.workflow.models import Status, Step, Task
+from insight.workflow.models import Status, Step, Task, locked
 from tools.language import LOCALES
 
 SENTENCES = {
@@ -30,13 +32,27 @@ SENTENCES = {
 
 
 @transaction.atomic
-def alert_raise(trouble: Trouble, occasion: str, task: Task | None, **facts: object) -> None:
+def alert_raise(trouble: Trouble, occasion: str, task: Task | None, **facts: object) -> Alert | None:
+    """The alert, if it is new."""
     alert, new = Alert.objects.get_or_create(
         trouble=trouble, occasion=occasion, defaults={"task": task, "facts": facts}
     )
     if new and trouble != Trouble.ESCALATION:  # that has a letter of its own
         with translation.override(translation.to_language(LOCALES[language_of(task)])):
             announce(f"alert {alert.pk}", _news(alert))
+    return alert if new else None
+
+
+def limit_broken(trouble: Trouble, occasion: str, run: Span, **facts: object) -> None:
+    """An alert, and a bad case for the step that `run` is, or is in."""
+    if Alert.objects.filter(trouble=trouble, occasion=occasion).exists():  # spares the task's lock
+        return
+    with locked(run.task_id) as task:
+        if (alert := alert_raise(trouble, occasion, task, **facts)) and run.step:
+            with translation.override(None):
+                code = f"{trouble}-{run.step.name}" if "step" in facts else str(trouble)
+                kind = f"{trouble.label}: {run.step.name}" if "step" in facts else trouble.label
+                record_case(run.step, Source.ALERT, code=code, reason=f"{kind}. {sentence_of(alert)}", output="")
 
 
 def sentence_of(alert: Alert) -> str:

@@ -23,8 +23,13 @@ def excerpt(value: object) -> str:
 
 def storable(text: str, longest: int) -> str:
     """With no secret, and no character that a database refuses. A cut is marked."""
-    text = without_secrets(text).replace("\0", "").encode(errors="replace").decode()
+    text = legible(without_secrets(text))
     return text if len(text) <= longest else text[: longest - 1] + "…"
+
+
+def legible(text: str) -> str:
+    """No database takes a null or half a surrogate pair."""
+    return text.replace("\0", "").replace("\r\n", "\n").encode(errors="replace").decode()
 
 
 def _lines(label: str, value: object, indent: str) -> Iterator[str]:

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.db.models import F, Max, Sum
 from django.utils import timezone
 
-from insight.tracing.alerts import alert_raise
+from insight.tracing.alerts import alert_raise, limit_broken
 from insight.tracing.models import Alert, Span, Trouble
 from insight.tracing.timeline import Timeline, interval_of, is_running
 from insight.workflow.models import HALTED, Task
@@ -24,7 +24,7 @@ def troubles_find() -> None:
         runs, since = list(task.spans.filter(kind="step").select_related("step").defer("step__pack")), _last_sign(task)
         _check_hours(task, runs)
         if running := next(filter(is_running, runs), None):
-            _check_stuck(task, running, since)
+            _check_stuck(running, since)
         elif _minutes(since) >= settings.TRACING.alert_queue_minutes:
             waiting.append(since)
     if waiting:
@@ -38,24 +38,27 @@ def _find_costly() -> None:
     lately = Task.objects.exclude(ended__lt=timezone.now() - LOOK_BACK).exclude(alerts__trouble=Trouble.COST)
     costs = paid.filter(task__in=lately).values_list("task").annotate(yuan=Sum("cost")).filter(yuan__gt=limit)
     for task_id, yuan in costs:
-        alert_raise(Trouble.COST, task_id, Task.objects.get(pk=task_id), yuan=f"{yuan:.2f}", limit=f"{limit:g}")
+        dearest = paid.filter(task=task_id).values("step").annotate(yuan=Sum("cost")).order_by("-yuan")[0]["step"]
+        run = paid.filter(task=task_id, step=dearest)[0]
+        limit_broken(Trouble.COST, task_id, run, yuan=f"{yuan:.2f}", limit=f"{limit:g}")
 
 
 def _find_slow() -> None:
     slow = Span.objects.filter(kind="step", started__gte=timezone.now() - LOOK_BACK, seconds__gt=F("limit"))
-    for run in slow.select_related("task"):
+    for run in slow:
         step, times = _step_name(run), {"seconds": round(run.seconds or 0), "limit": round(run.limit or 0)}
-        alert_raise(Trouble.SLOW, f"{run.task_id} {step}", run.task, step=step, **times)
+        limit_broken(Trouble.SLOW, f"{run.task_id} {step}", run, step=step, **times)
 
 
 def _check_hours(task: Task, runs: list[Span]) -> None:
     if Timeline(map(interval_of, runs)).seconds > 3600 * (limit := settings.TRACING.alert_work_hours):
-        alert_raise(Trouble.OVERTIME, task.pk, task, limit=f"{limit:g}")
+        longest = max(runs, key=lambda run: Timeline([interval_of(run)]).seconds)
+        limit_broken(Trouble.OVERTIME, task.pk, longest, limit=f"{limit:g}")
 
 
-def _check_stuck(task: Task, run: Span, since: datetime) -> None:
+def _check_stuck(run: Span, since: datetime) -> None:
     if (minutes := _minutes(since)) >= settings.TRACING.alert_stuck_minutes:
-        alert_raise(Trouble.STUCK, str(run.pk), task, step=_step_name(run), minutes=int(minutes))
+        limit_broken(Trouble.STUCK, str(run.pk), run, step=_step_name(run), minutes=int(minutes))
 
 
 def _report_backlog(waiting: list[datetime]) -> None:

@@ -20,9 +20,11 @@ logger = logging.getLogger(__name__)
 
 
 def keep_watch() -> None:
-    troubles_find()
-    send_due(topic=Topic.NEWS)
-    send_due(topic=Topic.ESCALATION)
+    try:
+        troubles_find()
+    finally:
+        send_due(topic=Topic.NEWS)
+        send_due(topic=Topic.ESCALATION)
 
 
 @cache

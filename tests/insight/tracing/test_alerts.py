@@ -6,6 +6,7 @@ import pytest
 from django.urls import reverse
 from pydantic import SecretStr
 
+from insight.quality.sorting import sort_cases
 from insight.reports.delivery.queue import News, announce
 from insight.tracing.models import Alert
 from insight.tracing.watch import keep_watch
@@ -30,13 +31,22 @@ def told(bot):
     return [json.dumps(card, ensure_ascii=False) for card in bot.cards]
 
 
+def cases(task):
+    sort_cases()
+    found = task.bad_cases.filter(source="alert", trace_id=task.trace_id)
+    return list(found.values_list("step", "fault", "group__title"))
+
+
 def test_cost_over_the_limit_is_told_once_and_a_reservation_is_no_cost(task, bot):
-    task.spans.create(kind="service", seconds=1, cost=100)
+    shop, read = (ran(task, name, began=1, seconds=1).step for name in ("shop", "read"))
+    for step, cost in (shop, 30), (shop, 30), (read, 40):
+        task.spans.create(kind="service", step=step, seconds=1, cost=cost)
     task.spans.create(kind="model", cost=30)
     assert not told(bot)
     task.spans.create(kind="service", seconds=1, cost=0.5)
     (card,) = told(bot)
     assert all(word in card for word in ("High cost · Soup", "¥100.50", task.trace_id))
+    assert cases(task) == [("shop", "F", "High cost.")]
 
 
 def test_an_escalation_is_listed_and_sent_once(task, bot):
@@ -55,6 +65,7 @@ def test_a_step_is_stuck_only_while_it_makes_no_call(task, bot):
     task.spans.filter(pk=call.pk).update(started=ago(31))
     (card,) = told(bot)
     assert "“shop” has made no new call for 31 min" in card
+    assert cases(task) == [("shop", "E", "Stuck study: shop.")]
 
 
 @pytest.mark.parametrize(("hours", "cards"), [(11, 0), (13, 1)])
@@ -63,6 +74,7 @@ def test_twelve_hours_count_work_and_not_waiting(task, bot, hours, cards):
         ran(task, name, began=3000, seconds=3600 * hours)
     ran(task, "salt", began=1)
     assert ["over 12 h" in card for card in told(bot)] == [True] * cards
+    assert cases(task) == [("chop", "F", "Long study.")] * cards
 
 
 def test_a_step_is_slow_against_its_own_limit(task, bot):
@@ -70,6 +82,7 @@ def test_a_step_is_slow_against_its_own_limit(task, bot):
     ran(task, "shop", began=4, seconds=130, limit=120)
     (card,) = told(bot)
     assert "“shop” took 130 s, against a limit of 120 s" in card
+    assert cases(task) == [("shop", "F", "Slow step: shop.")]
 
 
 def test_dead_workers_are_told_once_for_each_backlog(task, bot):
