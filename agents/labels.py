@@ -4,6 +4,7 @@ from pydantic import BaseModel
 
 from agents.edits import AspectChange
 from tools.analysis import Guidance
+from tools.language import Label
 from tools.report.spot_labels import SpotLabels
 
 
@@ -13,6 +14,7 @@ class Carried(BaseModel):
     passages: int = 0  # corrected in the evidence explorer
     reviews: int = 0  # labelled in spot checks
     renames: list[AspectChange] = []  # and merges, oldest first
+    aspects: list[Label] = []  # that the passages and reviews name, as they are now called
 
 
 class Labels(BaseModel):

@@ -3,6 +3,7 @@
 from agents.edits import AspectChange
 from agents.study import EVERYTHING, Study, if_known, shown
 from agents.writer.draft import part, prose, row
+from tools.analysis.selection import MOST
 from tools.facts.basis import CHECKED, REVIEWS, SKIPPED, TAUGHT
 from tools.language import Label
 from tools.report.facts import Selection, tagged
@@ -34,7 +35,7 @@ def carried_over(study: Study) -> list[Block]:
         **counts,
     )
     changes = [_renamed(change) for change in carried.renames if study.has_heir(change.new[0].name)]
-    sentences = [*([taught] if carried.passages or carried.reviews else []), *changes]
+    sentences = [*([taught] if carried.passages or carried.reviews else []), *changes, *_without_room(study)]
     blocks: list[Block] = [Paragraph(id="scope.carried.text", text=prose(*sentences))] if sentences else []
     return part("scope.carried", say("Learned from earlier studies"), blocks)
 
@@ -60,6 +61,19 @@ def in_brief(study: Study) -> Slot | None:
         "Shares marked “corrected” allow for what the engine missed or got wrong in a spot check of {reviews}.",
         reviews=_size(study, CHECKED),
     )
+
+
+def _without_room(study: Study) -> list[Sentence]:
+    """One that was changed at this study's own gate did find room."""
+    changed = [name for change in study.scope.recoding.applied for name in change.old] if study.scope.recoding else []
+    coded = {name.casefold() for name in [*study.aspects, *changed]}
+    left = [aspect for aspect in study.labels.carried.aspects if aspect.en.casefold() not in coded]
+    text = say(
+        "Aspects that people named there and that are left out here, since a study holds at most {most}: {count}.",
+        most=str(MOST),
+        count=str(len(left)),
+    )
+    return [text] if left else []
 
 
 def _renamed(change: AspectChange) -> Sentence:

@@ -1,8 +1,7 @@
 """Which corrections reach a study, and in what form its agents get them."""
 
 from collections import Counter
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
 
 from django.db.models import Q, QuerySet
 
@@ -14,11 +13,13 @@ from agents.edits import AspectChange
 from agents.labels import Carried
 from insight.accounts.permissions import tasks_for
 from insight.labels.models import Correction, Kind, SpotCheck
-from insight.workflow.models import CANCELLED, Task
+from insight.memory.rules import not_teaching
+from insight.workflow.models import Task
 from insight.workflow.pins import pinned
 from tools import analysis
 from tools.facts.tags import family_of, value_of
 from tools.keywords.matching import key
+from tools.language import Label
 from tools.records import Aspect
 
 MOST_TEXTS, MOST_RENAMES = 2000, 200  # the newest
@@ -53,7 +54,7 @@ def taken_up(task: Task, brief: Brief) -> QuerySet[Correction]:
 
 
 def standing() -> QuerySet[Correction]:
-    return Correction.objects.filter(replaced=False, task__withdrawn=None).exclude(task__state=CANCELLED)
+    return Correction.objects.filter(replaced=False).exclude(task__in=not_teaching())
 
 
 def _pin(brief: Brief) -> str:
@@ -72,7 +73,9 @@ def _reaching(task: Task, category: str) -> list[int]:
 def _carried(rows: QuerySet[Correction]) -> Carried:
     kinds = Counter(rows.values_list("kind", flat=True))
     renames = [*map(_change, rows.filter(kind=Kind.ASPECT))]
-    return Carried(passages=kinds[Kind.PASSAGE], reviews=kinds[Kind.REVIEW], renames=renames)
+    heirs = _heirs(rows.exclude(kind=Kind.ASPECT).only("aspects"), renames).values()
+    named = {aspect.name: Label(en=aspect.name, zh=aspect.name_zh) for aspect in heirs}
+    return Carried(passages=kinds[Kind.PASSAGE], reviews=kinds[Kind.REVIEW], renames=renames, aspects=[*named.values()])
 
 
 def _change(row: Correction) -> AspectChange:
@@ -82,7 +85,7 @@ def _change(row: Correction) -> AspectChange:
 def _guidance(rows: Sequence[Correction]) -> analysis.Guidance:
     changes = [_change(row) for row in rows if row.kind == Kind.ASPECT]
     texts = [row for row in rows if row.kind != Kind.ASPECT]
-    heirs = {name: _heir(Aspect(**given), changes) for name, given in _described(texts).items()}
+    heirs = _heirs(texts, changes)
     return analysis.Guidance(
         revisions=[analysis.Revision(**dict(change.new[0]), replaces=change.old) for change in changes],
         corrections=[_correction(row, heirs) for row in texts],
@@ -90,8 +93,9 @@ def _guidance(rows: Sequence[Correction]) -> analysis.Guidance:
     )
 
 
-def _described(rows: Sequence[Correction]) -> dict[str, dict[str, Any]]:
-    return {aspect["name"]: aspect for row in rows for aspect in row.aspects}
+def _heirs(rows: Iterable[Correction], changes: Sequence[AspectChange]) -> dict[str, Aspect]:
+    described = {aspect["name"]: aspect for row in rows for aspect in row.aspects}
+    return {name: _heir(Aspect(**given), changes) for name, given in described.items()}
 
 
 def _heir(aspect: Aspect, changes: Sequence[AspectChange]) -> Aspect:

@@ -9,7 +9,7 @@
 from datetime import timedelta
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.db.models.signals import pre_save
 from django.dispatch import receiver
 from django.utils import timezone
@@ -49,9 +49,13 @@ def past_keeping() -> QuerySet[Task]:
     return Task.objects.filter(ended__lt=timezone.now() - DRAFTS_KEPT)
 
 
-def may_teach(task: Task) -> bool:
+def not_teaching() -> QuerySet[Task]:
     """The sample is made up, and nothing is learned from work that was given up or taken back."""
-    return not (task.input.get("sample") or task.withdrawn or task.state == CANCELLED)
+    return Task.objects.filter(Q(input__sample=True) | Q(withdrawn__isnull=False) | Q(state=CANCELLED))
+
+
+def may_teach(task: Task) -> bool:
+    return not not_teaching().filter(pk=task.pk).exists()
 
 
 def may_enter_knowledge(task: Task) -> bool:

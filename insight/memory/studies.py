@@ -42,8 +42,8 @@ def earlier_studies(task: Task, brief: Brief, keywords: Sequence[str], hints: Se
     return [_recalled(found[each], citable=may_act(task.owner, found[each])) for each in keys if each in found]
 
 
-def drawn_on(task: Task, among: QuerySet[Task]) -> QuerySet[Task]:
-    return among.filter(pk__in=task.pins.get(PIN + task.title, []), withdrawn=None)
+def drawn_on(task: Task, brief: Brief, among: QuerySet[Task]) -> QuerySet[Task]:
+    return among.filter(pk__in=task.pins.get(PIN + brief.category, []), withdrawn=None)
 
 
 def _claims(report: Report) -> Iterator[Entry]:

@@ -11,13 +11,12 @@ from pydantic import BaseModel
 
 M = TypeVar("M", bound=BaseModel)
 SECONDS = 24 * 3600
-MAX_BYTES = 10_000_000
 
 
 def remember(key: str, value: BaseModel) -> None:
     """A value past the limit is not kept; its caller computes it again."""
     data = value.model_dump_json().encode()
-    if len(data) <= MAX_BYTES:
+    if len(data) <= settings.TRACING.memory_key_mb * 1e6:
         cache.set(f"{type(value).__name__}:{key}", data, SECONDS)
 
 

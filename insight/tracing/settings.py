@@ -22,6 +22,7 @@ class Tracing(BaseModel):
     alert_queue_minutes: Positive = 5
     step_limit: Positive = 120  # seconds, for a step that `step_limits` does not name
     step_limits: dict[str, Positive] = dict(STEP_SECONDS)
+    memory_key_mb: Positive = 10  # the largest value in working memory
     log_to: Literal["file", "stderr"] = "file"
     log_level: Literal["INFO", "WARNING", "ERROR"] = "INFO"
     otlp_url: str | None = Field(None, pattern=r"^https?://\S+$")

@@ -11,6 +11,7 @@ from evaluation.audit import audit
 from insight.reports.data import aspect_counts
 from tests import coded, in_memory
 from tools.facts.basis import CHECKED, POSTS
+from tools.language import Label
 from tools.report.facts import tagged
 from tools.report.spot_labels import SpotLabels
 
@@ -122,9 +123,11 @@ def test_with_many_skipped_the_engine_is_measured_and_no_share_is_corrected():
 def test_the_data_scope_names_what_was_carried_over_and_applies_here():
     gone = coded.ASPECTS[0].model_copy(update={"name": "Pegs"})
     renames = [AspectChange(old=["Performance"], new=[coded.ASPECTS[3]]), AspectChange(old=["Stakes"], new=[gone])]
-    workspace = Workspace(carried=Carried(passages=3, reviews=1200, renames=renames))
+    named = [*map(Label.verbatim, ["size", "Guy lines", "Porch"])]
+    workspace = Workspace(carried=Carried(passages=3, reviews=1200, renames=renames, aspects=named))
     markdown = workspace.write().markdown
 
     assert "(corrected passages: 3; labelled reviews: 1,200)" in markdown
     assert "decided earlier, “Performance” is called “Size”." in markdown and "Pegs" not in markdown
+    assert "left out here, since a study holds at most 30: 2." in markdown
     assert "Size" in Study(workspace.context()).too_general

@@ -7,7 +7,8 @@ from django.template import Context
 
 from insight.accounts.permissions import tasks_for, user_of
 from insight.memory.lessons import lessons_pinned
-from insight.memory.studies import drawn_on
+from insight.memory.studies import PIN, drawn_on
+from insight.studies.workspace import settled_brief
 from insight.workflow.models import Task
 
 register = template.Library()
@@ -17,4 +18,6 @@ register = template.Library()
 def recalled_by(context: Context, task: Task) -> dict[str, Any]:
     """Whoever sees an open gate may act on the task."""
     gate, readable = context.get("gate"), tasks_for(user_of(context["request"]), "read")
-    return {"studies": drawn_on(task, readable), "lessons": lessons_pinned(task, gate.name) if gate else []}
+    searched = any(name.startswith(PIN) for name in task.pins)
+    studies = drawn_on(task, settled_brief(task), readable) if searched else []  # S1 may have renamed the category
+    return {"studies": studies, "lessons": lessons_pinned(task, gate.name) if gate else []}

@@ -3,9 +3,11 @@
 from agents.artifacts import Scope
 from agents.collection import CodedReviews
 from agents.context import ContextPack
+from agents.edits import AspectChange, Edits
 from insight.labels.packs import add_labels
 from insight.studies.models import brief_of
 from insight.studies.workspace import study_evidence
+from insight.workflow.models import Decision, Step
 from tests import coded
 from tests.in_memory import Workspace
 from tests.insight.reports.stored import stored_study
@@ -31,6 +33,13 @@ def labels_of(task, output=CodedReviews):
     pack = ContextPack(agent="S", brief=brief_of(task), artifacts=scope, output_schema=f"{output.__name__} v1")
     add_labels(task, pack)
     return pack.labels
+
+
+def decide(task, user, old, *names):
+    new = [coded.ASPECTS[1].model_copy(update={"name": name, "examples": ["A buyer's words."]}) for name in names]
+    step = Step.objects.create(task=task, name="persona_gate", position=0, superseded=True)
+    changes = Edits(aspect_changes=[AspectChange(old=old, new=new)]).model_dump()
+    Decision.objects.create(step=step, user=user, approved=True, changes=changes)
 
 
 def saying(task, words):

@@ -4,13 +4,12 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
-from agents.edits import AspectChange, Edits
 from agents.writer import Manuscript
 from insight.accounts.models import Role, User
 from insight.labels.models import Correction, place_of
-from insight.workflow.models import Decision, Step, Task
-from tests import coded
-from tests.insight.labels.tents import labels_of, saying, stored
+from insight.workflow.models import Task
+from tests.insight.labels.tents import decide, labels_of, saying, stored
+from tools.analysis import Guidance
 
 LIST = "/corrections/"
 
@@ -30,13 +29,6 @@ def correct(client, task, words="too heavy", **fields):
 def taught(task):
     corrections = labels_of(task).guidance.corrections
     return [[(opinion.aspect, opinion.polarity) for opinion in each.opinions] for each in corrections]
-
-
-def decide(task, user, old, *names):
-    new = [coded.ASPECTS[1].model_copy(update={"name": name, "examples": ["A buyer's words."]}) for name in names]
-    step = Step.objects.create(task=task, name="persona_gate", position=0, superseded=True)
-    changes = Edits(aspect_changes=[AspectChange(old=old, new=new)]).model_dump()
-    Decision.objects.create(step=step, user=user, approved=True, changes=changes)
 
 
 @pytest.mark.parametrize(
@@ -98,6 +90,13 @@ def test_texts_reach_only_those_who_may_read_them_until_a_researcher_shares_them
     assert taught(stored(other)) == []
 
 
+def test_the_sample_teaches_nothing(client, task, pm):
+    correct(client, task, new="")
+    decide(task, pm, ["Weight"], "Heft")
+    Task.objects.filter(pk=task.pk).update(input=task.input | {"sample": True})
+    assert labels_of(stored(pm)).guidance == Guidance()
+
+
 def test_renames_and_merges_carry_over_and_corrections_follow_them(client, task, pm):
     correct(client, task, new="negative:Size")
     second = stored(pm)
@@ -112,6 +111,7 @@ def test_renames_and_merges_carry_over_and_corrections_follow_them(client, task,
     ]
     assert taught(third) == [[("Packing", "negative")]]
     assert [aspect.name for aspect in guidance.aspects] == ["Packing"]
+    assert [aspect.en for aspect in labels_of(third, Manuscript).carried.aspects] == ["Packing"]
 
 
 def test_a_researcher_retires_what_a_search_finds(client, task, pm, researcher):

@@ -7,7 +7,7 @@ from insight.memory.models import Lesson
 from insight.studies import gates
 from insight.studies.gates.lessons import lessons_draw
 from insight.workflow.gateway import model_pins
-from insight.workflow.models import Decision
+from insight.workflow.models import Decision, Task
 from insight.workflow.progress import errors
 from insight.workflow.services import open_gate, task_resume
 from tests.agents.prose.models import behave, saying
@@ -66,6 +66,7 @@ def test_a_fixed_rejection_and_the_findings_reach_the_next_study(worker, pm, set
     [earlier] = pack["recalled"]["studies"]
     assert (earlier["id"], pack["retrieval_hints"][0]) == (first.pk, "camping tent")
     assert ["negative:Durability"] in [finding["tags"] for finding in earlier["findings"]]
+    Task.objects.filter(pk=second.pk).update(title="tents")  # as typed, where S1 gave the category its name
     client.force_login(pm)
     page = client.get(reverse("task", args=[second.pk])).text
     assert "Too stiff &lt;/data&gt;" in page

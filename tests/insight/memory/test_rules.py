@@ -39,13 +39,17 @@ def test_a_study_enters_with_a_score_of_four_and_its_sign_off(mei):
     good, weak, unscored, unsigned, sample = (signed_off(mei, score=score) for score in (4, 3.9, None, 5, 5))
     Decision.objects.filter(step__task=unsigned).update(approved=False)
     sample.input["sample"] = True
+    sample.save()
     assert [remember(task).knowledge.count() for task in (good, weak, unscored, unsigned, sample)] == [2, 0, 0, 0, 0]
 
 
-def test_working_memory_keeps_ten_megabytes_a_key(db):
+def test_working_memory_keeps_ten_megabytes_a_key_unless_set_otherwise(db, settings):
     working.remember("fits", fits := Note(text="x" * 9_999_000))
     working.remember("large", Note(text="x" * 10_000_000))
     assert (working.recall(Note, "fits"), working.recall(Note, "large")) == (fits, None)
+    settings.TRACING = settings.TRACING.model_copy(update={"memory_key_mb": 0.001})
+    working.remember("small", Note(text="x" * 1000))
+    assert working.recall(Note, "small") is None
 
 
 def test_expired_drafts_leave_the_database_although_nobody_reads_them(db):
