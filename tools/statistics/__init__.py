@@ -4,7 +4,7 @@ from tools.statistics.averages import difference, mean, median, share
 from tools.statistics.comparisons import corrected, shrink, stability
 from tools.statistics.odds import odds_ratio
 from tools.statistics.sample import Estimate, Sample
-from tools.statistics.spot_check import SpotCheck, checked_share, precision, recall, share_in_hand
+from tools.statistics.spot_check import SpotCheck, checked_share, share_in_hand
 from tools.statistics.stars import KanoClass, StarEffect, kano, star_effects
 from tools.statistics.stratification import looks_stratified, star_weights
 from tools.statistics.timing import Season, seasonality, trend
@@ -25,8 +25,6 @@ __all__ = [
     "mean",
     "median",
     "odds_ratio",
-    "precision",
-    "recall",
     "seasonality",
     "share",
     "share_in_hand",

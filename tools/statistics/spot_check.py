@@ -1,4 +1,4 @@
-"""Shares corrected by a person's labels on a random part of the records, and how right the engine was on that part.
+"""Shares corrected by a person's labels on a random part of the records.
 
 The estimate is prediction-powered: the labelled mean, plus λ times what the engine finds more in all records than in
 the labelled ones. As the engine says yes or no, the power-tuned λ is the rate of true hits among its hits less that
@@ -51,18 +51,6 @@ def share_in_hand(check: SpotCheck) -> Estimate:
     return _joined(part * hits.value + (1 - part) * rest.value, (part, hits), (1 - part, rest))
 
 
-def precision(check: SpotCheck) -> Estimate | None:
-    """Of the engine's hits among the labelled, the share that the person confirmed. None if there are none."""
-    rows = check.labelled & check.coded
-    return _rate(check.truth[rows], check.sample.weights[rows])
-
-
-def recall(check: SpotCheck) -> Estimate | None:
-    """Of the person's hits, the share that the engine found. None if there are none."""
-    rows = check.labelled & check.truth
-    return _rate(check.coded[rows], check.sample.weights[rows])
-
-
 def _true_rate(check: SpotCheck, otherwise: float) -> Estimate:
     """With no label among these records, the engine is taken at its word, and the interval is all there is."""
     rows = check.labelled
@@ -70,7 +58,7 @@ def _true_rate(check: SpotCheck, otherwise: float) -> Estimate:
     return _rate(check.truth[rows], check.sample.weights[rows], unlabelled) or Estimate(otherwise, 0.0, 1.0)
 
 
-def _rate(hits: Bools, weights: Floats, unlabelled: float = 1.0) -> Estimate | None:
+def _rate(hits: Bools, weights: Floats, unlabelled: float) -> Estimate | None:
     if not (total := float(weights.sum())):
         return None
     value = min(float(weights[hits].sum()) / total, 1)

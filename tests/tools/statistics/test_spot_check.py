@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tools.statistics import Sample, SpotCheck, checked_share, precision, recall, share, share_in_hand
+from tools.statistics import Sample, SpotCheck, checked_share, share, share_in_hand
 
 COUNT, LABELS = 2000, 200
 
@@ -65,9 +65,7 @@ def test_with_everything_labelled_only_the_products_leave_doubt():
     assert vars(checked_share(check)) == pytest.approx(vars(share(truth, sample)))
 
 
-def test_precision_and_recall_count_the_labelled_only():
-    coded, truth = np.array([1, 1, 1, 1, 0, 0, 1], bool), np.array([1, 1, 1, 0, 1, 1, 0], bool)
-    check = SpotCheck(coded, np.arange(7) < 6, truth, alike(7))
-    assert (precision(check).value, recall(check).value) == (0.75, 0.6)
-    assert (precision(check).low, precision(check).high) == pytest.approx((0.301, 0.994), abs=1e-3)
-    assert precision(check[~coded]) is None
+def test_a_rate_with_one_miss_has_the_exact_upper_bound():
+    count, labelled = 10**5, np.arange(10**5) < 4
+    found = share_in_hand(SpotCheck(np.ones(count, bool), labelled, np.arange(count) < 3, alike(count)))
+    assert (found.value, found.low, found.high) == pytest.approx((0.75, 0.301, 0.994), abs=1e-3)
