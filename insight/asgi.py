@@ -1,10 +1,15 @@
 import os
 from typing import Any
 
+from django.apps import apps
 from django.core.asgi import get_asgi_application
+
+from insight.operations.pooled import pool_use
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "insight.settings")
 
+if not apps.ready:  # or else this is `insight serve`, which has a worker too
+    pool_use()
 _django = get_asgi_application()
 
 

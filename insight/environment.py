@@ -46,6 +46,7 @@ class Environment(BaseModel):
     quota_yuan: int = Field(3000, alias="INSIGHT_QUOTA_YUAN", ge=0)
     api_rate: int = Field(300, alias="INSIGHT_API_RATE", ge=1)
     retry_seconds: tuple[Delay, ...] = Field((10, 30, 90), alias="INSIGHT_RETRY_SECONDS", min_length=1, max_length=20)
+    database_pool: int = Field(20, alias="INSIGHT_DATABASE_POOL", ge=0, le=1000)
     heartbeat_file: Path | None = Field(None, alias="INSIGHT_HEARTBEAT_FILE")
     model_dir: Path | None = Field(None, alias="INSIGHT_MODEL_DIR")  # `tools` reads it for itself
 

@@ -1,14 +1,14 @@
 import json
 import re
-import subprocess
-from contextlib import suppress
 
 import httpx
 import psycopg
 
 from insight.quality.models import BadCase
-from tests.insight.program import SAMPLE, Program
-from tests.insight.servers import free_port, postgres, redis
+from insight.workflow.queues import QUEUES
+from tests.insight.compose import CUT, OURS, ROOT, SERVICES, composed
+from tests.insight.program import SAMPLE
+from tests.insight.servers import free_port
 from tests.insight.waiting import until
 from tests.stand_ins.delivery import Mailbox
 
@@ -20,11 +20,6 @@ from insight.accounts.links import sign_in_path
 print(sign_in_path(task.owner))
 """
 BOSS = "boss@firm.example"
-
-
-def answers(url):
-    with suppress(httpx.TransportError):
-        return httpx.get(url, timeout=60)
 
 
 def read_and_answer(link):
@@ -43,28 +38,34 @@ def explore(address, sign_in, study):
         assert BOSS in owner.get(f"/studies/{study}/").text
 
 
-def test_postgresql_redis_and_two_workers_deliver_the_same_report(finished, tmp_path):
-    address = f"http://127.0.0.1:{(port := free_port())}"
-    with postgres() as database, redis() as broker, Mailbox().running() as mailbox:
+def test_compose_publishes_only_the_dashboard_and_has_no_default_secret():
+    assert {name: service["ports"] for name, service in SERVICES.items() if "ports" in service} == {
+        "web": ["127.0.0.1:${WEB_PORT:-8000}:8000"]
+    }
+    assert set(re.findall(r"\$\{POSTGRES_PASSWORD(..)", (ROOT / "docker-compose.yml").read_text())) == {":?"}
+    assert not re.search(r"^\w*(PASSWORD|KEY|TOKEN)=.", (ROOT / ".env.example").read_text(), re.MULTILINE)
+    assert re.findall(r"^USER (\S+)", (ROOT / "Dockerfile").read_text(), re.MULTILINE) == ["10001"]
+    assert [name for name, service in SERVICES.items() if "healthcheck" not in service] == ["migrate"]
+    commands = [service["command"] for service in OURS.values()]
+    assert {command[command.index("-Q") + 1] for command in commands if "-Q" in command} == set(QUEUES)
+
+
+def test_the_services_of_the_compose_file_deliver_the_same_report(finished, tmp_path):
+    address = f"http://127.0.0.1:{free_port()}"
+    with Mailbox().running() as mailbox:
         mail = {"INSIGHT_SMTP_URL": f"smtp://127.0.0.1:{mailbox.port}", "INSIGHT_MAIL_FROM": "insight@firm.example"}
-        insight = Program(
-            tmp_path / "home", DATABASE_URL=database, REDIS_URL=broker, INSIGHT_PUBLIC_URL=address, **mail
-        )
-        workers = ["worker", "--concurrency", "2", "--beat", "--schedule", tmp_path / "beat"]
-        with (
-            insight.started("celery", "--quiet", "-A", "insight.celery", *workers),
-            insight.started("uvicorn", "insight.asgi:application", "--port", port, stdout=subprocess.DEVNULL),
-        ):
+        with composed(tmp_path, address, **mail) as insight:
             insight.succeeds("run", *SAMPLE, "--recipient", BOSS, "--yes", "--out", tmp_path)
             found, sign_in = insight.succeeds("shell", "-v0", "-c", SEARCH).stdout.splitlines()
-            until(lambda: mailbox.mails and answers(address) and list(insight.home.glob("files/index/*/[0-9]*")), 60)
+            until(lambda: mailbox.mails and list(insight.home.glob("files/index/*/[0-9]*")), 60)
             read_and_answer(re.search(r"http://\S+", mailbox.to(BOSS)[0].get_body(["plain"]).get_content())[0])
+            with psycopg.connect(insight.environment["DATABASE_URL"]) as database:
+                assert database.execute("SELECT 1 FROM pg_indexes WHERE indexdef LIKE '%USING hnsw%'").fetchone()
+                cases = database.execute(f"SELECT sender, reason FROM {BadCase._meta.db_table} WHERE code = 'feedback'")
+                assert cases.fetchall() == [(BOSS, "Too sure.")]
+                database.execute(CUT)  # as a restart does, also to the connections in the server's pool
             explore(address, sign_in, json.loads((tmp_path / "report.json").read_text())["id"])
-        assert (found, len(mailbox.mails)) == ("True", 1)
-        with psycopg.connect(database) as connection:
-            assert connection.execute("SELECT 1 FROM pg_indexes WHERE indexdef LIKE '%USING hnsw%'").fetchone()
-            cases = connection.execute(f"SELECT sender, reason FROM {BadCase._meta.db_table} WHERE code = 'feedback'")
-            assert cases.fetchall() == [(BOSS, "Too sure.")]
+    assert (found, len(mailbox.mails)) == ("True", 1)
     deployed, embedded = (json.loads((folder / "report.json").read_text()) for folder in (tmp_path, finished))
     assert deployed | {"id": ""} == embedded | {"id": ""}
     assert (tmp_path / "evidence.jsonl").read_text() == (finished / "evidence.jsonl").read_text()
