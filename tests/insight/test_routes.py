@@ -16,14 +16,20 @@ from django.urls import URLResolver, get_resolver
 from django.utils.regex_helper import normalize
 from pydantic import SecretStr
 
+from agents.artifacts import Scope
 from insight import urls
 from insight.accounts.models import Role, User, local_owner
 from insight.accounts.tokens import token_create
+from insight.labels.models import SpotCheck
+from insight.levers.changes import lever_pull
+from insight.levers.models import Run
+from insight.memory.vectors import DIMENSIONS
 from insight.reports.delivery.links import link_to_copy
 from insight.reports.delivery.tokens import link_path
 from insight.reports.urls import hooks
 from insight.studies import gates
 from insight.studies.services import brief_from, study_start, upload_copy
+from insight.studies.workspace import study_evidence
 from tests.insight.program import REVIEWS, first_rows
 from tests.insight.waiting import at_rest
 
@@ -31,12 +37,14 @@ RULES = {
     "anyone": """sign-in sign-in-link company-sign-in oidc_authentication_callback password-reset password-set
         set_language admin:login admin:logout
         api:home api:api-root api:openapi-json api:openapi-view api:elsewhere""",
-    "signed in": "tasks new-study reports account password-change sign-out api:read_caller api:studies",
+    "signed in": "tasks new-study reports account password-change sign-out api:read_caller api:studies memory:search",
     "read": """task progress report evidence translation export feedback compare
         api:read_study api:read_report api:download_export api:list_evidence api:send_feedback""",
     "act": """add-files remove-file edit-input continue cancel resume roll-back decide product-facts prices delivery
         chapter-blocks persona-members
-        api:gate api:add_files api:resume_study api:cancel_study""",
+        api:gate api:add_files api:resume_study api:cancel_study
+        delete memory:withdraw labels:opinions tracing:trace tracing:span tracing:calls""",
+    "researcher": "quality:.* levers:.* memory:lessons? labels:corrections labels:spot-check tracing:totals",
     "own": "token-revoke",
     "staff": r"setup checks person person-link approvals approve admin:(?!log(in|out)$).*",
     "link": "link link-feedback link-renewal",
@@ -147,6 +155,23 @@ def stages(task):
     yield
 
 
+def rows_of(task, researcher):
+    """Slots for the rows that researchers' pages are about."""
+    lesson = task.lessons.create(topic="final_gate", subject=task.title, mistake=PRIVATE, vector=[1] * DIMENSIONS)
+    return {
+        "lesson_id": lesson.pk,
+        "case_id": task.bad_cases.create(source="feedback", reason=PRIVATE).pk,
+        "change_id": lever_pull("term", user=researcher, name="gold mine").pk,
+        "run_id": Run.objects.create(baseline=0, candidate=0, finished=task.created).pk,
+    }
+
+
+def parts_of(task):
+    """Slots for what the study has made so far."""
+    record_id = study_evidence(task)[0].id if task.latest(Scope) else "none"
+    return {"record_id": record_id, "span_id": task.spans.first().pk}
+
+
 def test_a_route_without_a_rule_fails():
     with pytest.raises(AssertionError, match="needs exactly one rule"):
         Route("new-page", "/new/").rule  # noqa: B018
@@ -172,9 +197,12 @@ def test_no_route_serves_anyone_whom_its_rule_leaves_out(worker, pm, every_route
         "app_label": "workflow",
         "url": "elsewhere",
     }
+    researcher = Visitor(User.objects.create(username="researcher", role=Role.RESEARCHER))
+    slots |= rows_of(task, researcher.user)
     of_the_study = [route for route in every_route if route.rule in ("read", "act")]
     found, opened = [], set()
     for _ in stages(task):
+        slots |= parts_of(task)
         outsiders["link holder"].client.get(link_path(link))
         for route in every_route if task.ended else of_the_study:
             may_read = task.ended and route.rule == "read"
@@ -189,10 +217,20 @@ def test_no_route_serves_anyone_whom_its_rule_leaves_out(worker, pm, every_route
     served = {
         "link": (Visitor(), slots | {"token": key}),
         "own": (owner, slots),
+        "researcher": (researcher, slots),
         "staff": (Visitor(local_owner()), slots),
     }
     for route in every_route:
         if route.rule in served and not route.name.startswith("admin:"):
             visitor, given = served[route.rule]
             assert not all(map(refused, visitor.visit(route, given))), route
+        if route.rule == "researcher":
+            assert all(map(refused, owner.visit(route, slots))), route
     assert not any(map(refused, reader.visit(Route("report", f"/studies/{task.pk}/report/"), {})))
+
+    # A finished spot check is for whoever may read the study.
+    check = {"size": 0, "drawn": [], "taught": [], "result": {"blocks": [], "facts": {}}}
+    SpotCheck.objects.create(scope=task.checkpoints(Scope).last(), **check)
+    spot_check = next(route for route in every_route if route.name == "labels:spot-check")
+    assert [answer.status_code for answer in reader.visit(spot_check, slots)] == [200, 403]
+    assert not list(faults(spot_check, slots, outsiders))
