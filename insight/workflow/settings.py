@@ -13,6 +13,8 @@ else:
 
 # Messages are acknowledged early: leases and the sweeper recover lost work, and count how often it was lost.
 CELERY_IMPORTS = ["insight.workflow.tasks"]
+if _redis:  # before the worker forks, so that a child that replaces a killed one need not import an SDK
+    CELERY_IMPORTS += [f"agents.llm.{provider.name}" for provider in environment().providers()]
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 SWEEP_SECONDS = 5

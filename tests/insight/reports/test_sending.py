@@ -6,6 +6,7 @@ import threading
 from datetime import timedelta
 
 import pytest
+from django.db import OperationalError
 from django.utils import timezone
 
 from insight.reports.archive import archived_file
@@ -50,6 +51,16 @@ def test_an_email_has_the_summary_and_a_link_that_opens_the_report(mailbox, stud
     assert "The lid fails in 25% (10 of 40 reviews)." in text
     client.logout()
     assert client.get(re.search(r"http://\S+", text)[0]).content == archived_file(study, "report.html")
+
+
+def test_an_email_whose_wording_meets_a_database_restart_is_sent_later(mailbox, study, monkeypatch):
+    def away(message):
+        raise OperationalError
+
+    with monkeypatch.context() as patch:
+        patch.setattr("insight.reports.delivery.outbox.letter_for", away)
+        assert later() == ["due"]
+    assert (later(), len(mailbox.mails)) == (["sent"], 1)
 
 
 def test_nothing_goes_before_delivery_and_a_repeated_step_sends_once(mailbox, mei):

@@ -26,21 +26,6 @@ from tests.insight.workflow.toy import Note, calls, script
 from tools.errors import InsightError, TransientError
 
 
-@pytest.fixture
-def task(worker, pm, settings):
-    settings.WORKFLOWS = {"toy": "tests.insight.workflow.toy.TOY"}
-    settings.RETRY_SECONDS = (0, 0, 0)
-    calls.clear()
-    script.clear()
-    return Task.objects.create(workflow_name="toy", title="Soup", owner=pm)
-
-
-@pytest.fixture
-def lost_messages(monkeypatch):
-    monkeypatch.setattr(engine, "send", lambda *args, **kwargs: None)
-    return monkeypatch
-
-
 def run(task, *, automatic=False):
     Task.objects.filter(pk=task.pk).update(automatic_gates=["menu"] if automatic else [])
     engine.advance(task.pk)

@@ -20,7 +20,7 @@ from insight.workflow.ledger import TaskLedger
 from insight.workflow.models import Status, Task
 from insight.workflow.progress import errors
 from tests.insight.waiting import at_rest, until
-from tests.insight.workflow.test_engine import expire, lost_messages, raising, run, task  # noqa: F401
+from tests.insight.workflow.test_engine import expire, raising, run
 from tests.insight.workflow.toy import calls, script
 from tests.stand_ins.models import ClaudeStandIn, gateway
 
