@@ -39,15 +39,15 @@ document.addEventListener("htmx:beforeSwap", (event) => {
   location.assign(document.getElementById("here").value);
 });
 
-// htmx swaps in no refusal, so files that were too large would seem to have been ignored.
-document.addEventListener("htmx:responseError", ({ detail: { xhr, target } }) => {
-  if (xhr.status !== 413) return;
-  const refusal = new DOMParser().parseFromString(xhr.responseText, "text/html").getElementById("refusal");
-  document.getElementById("refusal")?.remove();
-  target.prepend(Object.assign(refusal ?? document.createElement("p"), { className: "notice", role: "alert" }));
-  target.firstChild.textContent ||= xhr.statusText; // a proxy's own refusal
-  for (const input of target.querySelectorAll("input[type=file]")) input.value = "";
-});
+// The server hangs up on too large a request, which a browser would show as a broken connection.
+const tooLarge = document.getElementById("too-large");
+function refuseLarge({ target }) {
+  if (target.type !== "file") return;
+  tooLarge.hidden = [...target.files].reduce((sum, file) => sum + file.size, 0) < 250 * 2 ** 20;
+  if (!tooLarge.hidden) target.value = "";
+}
+document.addEventListener("change", refuseLarge, { capture: true });
+document.addEventListener("htmx:responseError", (event) => (tooLarge.hidden = event.detail.xhr.status !== 413));
 
 // A file that misses its box would replace the page, and what was typed.
 for (const name of ["dragover", "dragleave", "drop"]) {

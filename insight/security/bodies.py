@@ -37,7 +37,11 @@ def bounded(scope: Any, receive: Receive) -> Receive:
 
 class BodyLimitMiddleware(MiddlewareMixin):
     def process_request(self, request: HttpRequest) -> HttpResponse | None:
-        return _refusal(request) if _length(request.META.get("CONTENT_LENGTH", "")) > MAX_BODY else None
+        if _length(request.META.get("CONTENT_LENGTH", "")) <= MAX_BODY:
+            return None
+        response = _refusal(request)
+        response["Connection"] = "close"  # most clients would send it all before they read an answer
+        return response
 
 
 def _length(header: str) -> int:
