@@ -1,4 +1,4 @@
-"""Installs the product in a new environment outside the checkout, runs the sample, and reads pages in both languages."""
+"""Installs the product in a new environment, runs the sample there, and reads pages in both languages."""
 
 import argparse
 import os
