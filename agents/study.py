@@ -1,7 +1,7 @@
 """One study's evidence as the analysts and the writer see it: facts on request, and names in both languages."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Literal
 
@@ -178,16 +178,20 @@ def if_known(fact: Fact | None, show: Show = "value") -> Figure | None:
     return shown(fact, show) if fact else None
 
 
-_latest: list[tuple[Sequence[Evidence], Scope, Basis]] = []
-_indexing = threading.Lock()
+class SharedEvidence(list[Evidence]):
+    """Seven steps in a row read the same evidence, so it carries its index, and the two are let go together."""
+
+    def __init__(self, records: Iterable[Evidence]) -> None:
+        super().__init__(records)
+        self._indexing = threading.Lock()
+        self._indexed: tuple[Scope, Basis] | None = None
+
+    def basis(self, scope: Scope) -> Basis:
+        with self._indexing:
+            if not self._indexed or self._indexed[0] != scope:
+                self._indexed = scope, Basis(Corpus(self), scope.aspects, scope.products, scope.sources, scope.removals)
+            return self._indexed[1]
 
 
 def _shared_basis(evidence: Sequence[Evidence], scope: Scope) -> Basis:
-    """Seven steps in a row read the same evidence, so the latest index is kept."""
-    with _indexing:
-        for known_evidence, known_scope, basis in _latest:
-            if known_evidence is evidence and known_scope == scope:
-                return basis
-        basis = Basis(Corpus(evidence), scope.aspects, scope.products, scope.sources, scope.removals)
-        _latest[:] = [(evidence, scope, basis)]
-        return basis
+    return (evidence if isinstance(evidence, SharedEvidence) else SharedEvidence(evidence)).basis(scope)

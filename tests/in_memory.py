@@ -9,6 +9,7 @@ from agents.context import Context, ContextPack
 from agents.cross_analysis import CROSS_ANALYSIS, WORKERS
 from agents.edits import Edits, Feedback
 from agents.runner import run_agent
+from agents.study import SharedEvidence
 from agents.writer import WRITER
 from tools import analysis, facets
 from tools.records import Evidence
@@ -20,7 +21,7 @@ TODAY = datetime.date(2027, 1, 5)
 class Workspace:
     def __init__(self, evidence, aspects, products=(), edits=None, gateway=None, **brief):
         self.gateway, self.rejections, self.feedback = gateway, [], Feedback()
-        self.records = sorted(evidence, key=lambda record: record.id)
+        self.records = SharedEvidence(sorted(evidence, key=lambda record: record.id))
         self.brief = Brief(**{"category": "blender", "marketplace": "US", "date": TODAY} | brief)
         self.edits = edits or Edits()
         rows = {kind: sum(record.kind == kind for record in evidence) for kind in ("review", "post")}

@@ -18,6 +18,7 @@ from agents.levers import Levers
 from agents.llm import Gateway
 from agents.plan import Plan
 from agents.runner import run_agent
+from agents.study import SharedEvidence
 from evaluation.regression.cases import Expected, judge
 from evaluation.regression.comparison import Result
 from evaluation.regression.steps import STEPS, Scratch, lines_of
@@ -88,7 +89,7 @@ class _Bench(Scratch):
             _texts(case, "review", case.reviews, case.in_reviews),
             _texts(case, "post", case.posts, case.in_posts),
         )
-        self._evidence = sorted([*reviews, *posts], key=lambda record: record.id)
+        self._evidence = SharedEvidence(sorted([*reviews, *posts], key=lambda record: record.id))
         sources = [
             Source(name=f"{each[0].kind}s.csv", kind=each[0].kind, rows=len(each)) for each in (reviews, posts) if each
         ]

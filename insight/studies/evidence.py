@@ -12,6 +12,9 @@ from django.db.models import Exists, Model, OuterRef
 from django.dispatch import receiver
 
 from agents.collection import sets_in
+from agents.study import SharedEvidence
+from agents.voc import LARGE_RECORDS
+from insight.heap import give_back_memory
 from insight.studies.models import EvidenceRow, EvidenceSet, MentionRow
 from insight.workflow.models import Step, rested
 from tools.records import Evidence, Mention, Record
@@ -63,10 +66,16 @@ def evidence_in(task_id: str, sets: Sequence[str]) -> list[Evidence]:
         loading = _loading.setdefault(task_id, threading.Lock())
     with loading:
         if (evidence := _cached.get(key)) is None:
-            for oldest in list(_cached)[: 1 - STUDIES_CACHED]:
-                _cached.pop(oldest, None)
-            evidence = _cached[key] = load_evidence(sets)
+            _make_room(EvidenceRow.objects.filter(set__in=sets).count() > LARGE_RECORDS)
+            evidence = _cached[key] = SharedEvidence(load_evidence(sets))
         return evidence
+
+
+def _make_room(large: bool) -> None:
+    """For one large study and a few small ones, so that small ones never push a large one out."""
+    alike = [key for key, held in _cached.copy().items() if (len(held) > LARGE_RECORDS) == large]
+    for oldest in alike if large else alike[: 1 - STUDIES_CACHED]:
+        _cached.pop(oldest, None)
 
 
 def load_evidence(sets: Sequence[str]) -> list[Evidence]:
@@ -82,9 +91,9 @@ def load_evidence(sets: Sequence[str]) -> list[Evidence]:
 
 @receiver(rested)
 def _release(sender: str, **_: Any) -> None:
-    for key in list(_cached):
-        if key[0] == sender:
-            _cached.pop(key, None)
+    released = [_cached.pop(key, None) is not None for key in list(_cached) if key[0] == sender]
+    if any(released) and not _cached:
+        give_back_memory()
 
 
 def _insert(model: type[Model], columns: Sequence[str], rows: Iterable[tuple[Any, ...]]) -> None:

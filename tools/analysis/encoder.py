@@ -15,7 +15,7 @@ from tools.analysis.models import model_folder
 WIDTH = 384
 WINDOW = 126  # the model's limit in word pieces; a longer text is the mean of its windows
 BATCH_PIECES = 512
-REMEMBERED = 100_000  # 77 MB of vectors
+REMEMBERED = 20_000  # 15 MB of vectors: what a few studies read
 START, END = 0, 2
 WORKERS = min(8, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
 
@@ -44,7 +44,7 @@ class Encoder:
         with self._remembering:
             vectors = {text: self._known[text] for text in texts if text in self._known}
         new = [text for text in dict.fromkeys(texts) if text not in vectors]
-        vectors.update(zip(new, self._encode(new), strict=True))
+        vectors.update(zip(new, map(np.copy, self._encode(new)), strict=True))
         with self._remembering:
             self._known.update(vectors)
             for oldest in list(islice(self._known, max(0, len(self._known) - REMEMBERED))):

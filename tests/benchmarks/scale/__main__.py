@@ -15,10 +15,12 @@ from tests.benchmarks.scale.inputs import CATEGORY, write_reviews, write_standar
 from tests.benchmarks.scale.installation import deployed, embedded
 from tests.insight.waiting import until
 from tools.analysis.models import model_folder
-from tools.sources.plans import PLANS
+from tools.sources.plans import PLANS, USD_PER_POST
+from tools.sources.tikhub.client import TIKHUB
 
 MODES = {mode.__name__: mode for mode in (embedded, deployed)}
 SMALL, DAILY = 200, 1000
+CHEAPEST_CALL = 0.001  # TikHub's, in dollars
 STEP_SECONDS = """
 SELECT name, extract(epoch FROM max(finished) - min(started))::float FROM workflow_step
 WHERE task_id = %s GROUP BY name ORDER BY min(position)
@@ -97,8 +99,9 @@ def memory(options):
         for _ in range(options.in_a_row):
             site.finish(site.start(reviews=reviews(options, SMALL)))
             sizes.append(sum(site.memory()))
+            print(f"{sizes[-1]:.0f}", end=" ", flush=True)
     later = sizes[len(sizes) // 2 :]
-    print("the server's MB after each study:", *(f"{size:.0f}" for size in sizes))
+    print("MB in the server, after each study")
     print(f"over the second half: {linear_regression(range(len(later)), later).slope:+.1f} MB a study")
 
 
@@ -108,7 +111,7 @@ def capacity(options):
         before = _used(site)
         given = write_standard(options.scratch, options.data, options.usual)
         seconds = site.finish(site.start("wireless earbuds", **given))
-        until(lambda: len(list(site.program.home.glob("files/index/*/[0-9]*"))) == 3)
+        until(lambda: len(list(site.home.glob("files/index/*/[0-9]*"))) == 3)
         cpu, database, files = (now - then for now, then in zip(_used(site), before, strict=True))
         peak = max(site.peaks())
     print(f"{options.usual:,} reviews and {options.usual // 3:,} posts: {seconds:.0f} s, {peak:.0f} MB a process")
@@ -116,12 +119,14 @@ def capacity(options):
     print(f"{DAILY:,} a day: {cpu * DAILY / 86400:.1f} cores all day, or {cpu * DAILY / 28800:.1f} within 8 hours;")
     print(f"  {database * DAILY / 1000:.0f} GB of database and {files * DAILY / 1000:.0f} GB of files a day")
     for name, plan in PLANS.items():
-        print(f"  data on the {name} plan: about ¥{plan.yuan()} a study, ¥{plan.yuan() * DAILY:,} a day")
+        calls = plan.posts * USD_PER_POST / CHEAPEST_CALL * DAILY
+        print(f"  {name} plan: ¥{plan.yuan() * DAILY:,}, {plan.products * DAILY:,} Apify runs, and up to", end=" ")
+        print(f"{calls:,.0f} TikHub calls, which take {calls / TIKHUB.per_second / 3600:.0f} hours at its limit")
 
 
 def _used(site):
     [(database,)] = site.sql("SELECT pg_database_size(current_database())")
-    files = sum(path.stat().st_size for path in (site.program.home / "files").rglob("*") if path.is_file())
+    files = sum(path.stat().st_size for path in (site.home / "files").rglob("*") if path.is_file())
     return site.cpu_seconds(), database / 1e6, files / 1e6
 
 
@@ -133,7 +138,7 @@ def main():
     parser.add_argument("--data", type=Path, required=True, help="the data folder")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
     parser.add_argument("--modes", nargs="+", choices=MODES, default=list(MODES), help="for crowd and queues")
-    parser.add_argument("--large", type=int, default=40_000, help="for workers and queues: reviews, over 20,000")
+    parser.add_argument("--large", type=int, default=60_000, help="for workers and queues: reviews, over 20,000")
     parser.add_argument("--largest", type=int, default=100_000, help="for growth: the larger number of reviews")
     parser.add_argument("--studies", type=int, default=30, help="for crowd: how many at once")
     parser.add_argument("--in-a-row", type=int, default=20, help="for memory: how many studies, at least 4")

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 import time
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -10,12 +11,15 @@ from tempfile import TemporaryDirectory
 import httpx
 import psycopg
 
+from tests.benchmarks.analysis import INSIGHT
 from tests.benchmarks.scale.inputs import CATEGORY
-from tests.insight.program import Program
 from tests.insight.servers import free_port, postgres, redis
 from tests.insight.waiting import until
 
 TOKEN = """
+import insight.celery
+from insight.commands.project import prepare
+prepare()
 from insight.accounts.models import local_owner
 from insight.accounts.tokens import token_create
 print(token_create(user=local_owner(), name="benchmark"))
@@ -26,18 +30,19 @@ BY_QUEUE = (("-Q", "quick", "-c", "2"), ("-Q", "steps", "-c", "2"), ("-Q", "larg
 
 class Site:
     def __init__(self, stack, **settings):
-        home = Path(stack.enter_context(TemporaryDirectory()))
+        self.home = Path(stack.enter_context(TemporaryDirectory()))
         self.port, self.stack, self.processes = free_port(), stack, []
         address = f"http://127.0.0.1:{self.port}"
-        self.program = Program(home, **SETTINGS | settings)
-        self.program.succeeds("migrate")
-        token = self.program.succeeds("shell", "-v0", "-c", TOKEN).stdout.strip()
+        self.environment = os.environ | SETTINGS | settings | {"INSIGHT_HOME": str(self.home)}
+        token = subprocess.check_output([sys.executable, "-c", TOKEN], env=self.environment, text=True).strip()
         self.api = httpx.Client(base_url=f"{address}/api", headers={"Authorization": f"Bearer {token}"}, timeout=300)
 
-    def run(self, *command, core=None):
+    def run(self, name, *arguments, core=None):
         pin = None if core is None else lambda: os.sched_setaffinity(0, {core})
-        started = self.program.started(*command, stdout=subprocess.DEVNULL, preexec_fn=pin)
-        self.processes.append(self.stack.enter_context(started))
+        command = [INSIGHT.with_name(name), *map(str, arguments)]
+        process = subprocess.Popen(command, env=self.environment, stdout=subprocess.DEVNULL, preexec_fn=pin)
+        self.processes.append(self.stack.enter_context(process))
+        self.stack.callback(process.terminate)
 
     def answers(self):
         with suppress(httpx.TransportError):
@@ -70,7 +75,7 @@ class Site:
         self.call("POST", f"{study}/gate", json={"step_id": step, "approved": True})
 
     def sql(self, query, *values):
-        with psycopg.connect(self.program.environment["DATABASE_URL"], autocommit=True) as connection:
+        with psycopg.connect(self.environment["DATABASE_URL"], autocommit=True) as connection:
             return connection.execute(query, values or None).fetchall()
 
     def memory(self):
@@ -110,7 +115,7 @@ def deployed(cores=()):
         workers = [(BY_QUEUE[0], None), *pinned] if cores else [(options, None) for options in BY_QUEUE]
         for number, (options, core) in enumerate(workers):
             site.run(*celery, "worker", "-n", f"worker{number}", *options, core=core)
-        site.run(*celery, "beat", "--schedule", site.program.home / "beat")
+        site.run(*celery, "beat", "--schedule", site.home / "beat")
         site.run("uvicorn", "insight.asgi:application", "--port", site.port, "--log-level", "warning")
         until(site.answers)
         yield site
