@@ -47,9 +47,9 @@ def test_aspect_counts_can_be_recomputed(report, evidence):
             assert aspect[polarity] == counts[aspect["name"], polarity]
 
 
-def test_a_delivered_study_keeps_no_upload_and_still_writes_its_files(finished, report, tmp_path):
+def test_a_delivered_study_keeps_its_uploads_and_writes_its_files_again(finished, report, tmp_path):
     insight = Program(finished.parent / "home")
-    assert not list(insight.home.glob("files/uploads/*"))
+    assert len(list(insight.home.glob("files/uploads/*"))) == 3
     insight.succeeds("resume", report["id"], "--out", tmp_path)
     assert (tmp_path / "evidence.jsonl").read_bytes() == (finished / "evidence.jsonl").read_bytes()
 
