@@ -1,7 +1,9 @@
 """Watching a task from a terminal."""
 
+import logging
 import sys
 import time
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
@@ -13,7 +15,7 @@ from insight.workflow.engine import advance
 from insight.workflow.execution import disk_filled
 from insight.workflow.lease import release_all
 from insight.workflow.models import Status, Task
-from insight.workflow.outages import OUTAGES, DiskFullError, explained
+from insight.workflow.outages import DiskFullError, explained
 from insight.workflow.progress import Line, lines
 from insight.workflow.worker import start_worker
 
@@ -25,12 +27,24 @@ def working() -> Iterator[None]:
     """With Redis, the installation's own workers do the steps."""
     if not settings.ENVIRONMENT.redis_url:
         start_worker()
+        _spare_tracebacks()
     try:
         yield
-    except OUTAGES as error:
-        raise explained(error) or error from None
     finally:
         release_all()
+
+
+def _spare_tracebacks() -> None:
+    """The command says once that the disk is full. Celery and the log would say it at each write, at length."""
+    logging.raiseExceptions = False
+    warnings.filterwarnings("ignore", "Exception raised outside body: OperationalError")
+    for console in logging.getLogger("celery").handlers:
+        console.addFilter(_is_unexplained)
+
+
+def _is_unexplained(record: logging.LogRecord) -> bool:
+    error = record.exc_info[1] if record.exc_info else None
+    return not (isinstance(error, Exception) and explained(error))
 
 
 def follow(task: Task) -> None:

@@ -10,10 +10,12 @@ from insight.studies.models import Content
 from insight.studies.services import study_add_files
 from insight.studies.workflow import GATES
 from insight.workflow.models import CANCELLED, Task
+from insight.workflow.outages import explaining
 from insight.workflow.services import task_resume
 from tools.errors import InsightError
 
 
+@explaining()
 def main(arguments: Namespace) -> None:
     task, options = _chosen(arguments.id), read_options(arguments)
     if options.model_dump(exclude_defaults=True) and not arguments.reviews:

@@ -13,6 +13,7 @@ from insight.studies.intake import upload_check
 from insight.studies.models import Content, Upload
 from insight.studies.services import brief_from, study_start, upload_copy, upload_delete
 from insight.studies.workflow import GATES
+from insight.workflow.outages import explaining
 from tools.errors import InsightError
 from tools.reading import ReadOptions, files_under, read_table
 from tools.reading.names import squashed
@@ -20,6 +21,7 @@ from tools.reading.names import squashed
 BRIEF_FIELDS = ("category", "marketplace", "language", "asins", "own_asin", "platforms", "since", "until")
 
 
+@explaining()
 def main(arguments: Namespace) -> None:
     recipients = recipients_checked(arguments.recipients)
     with arguments.photo.open("rb") if arguments.photo else nullcontext() as photo:

@@ -3,7 +3,8 @@
 import errno
 import sqlite3
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 from django.db import InterfaceError, OperationalError, connection
@@ -33,6 +34,17 @@ def explained(error: Exception) -> InsightError | None:
         cause = str(error).partition("\n")[0]
         return TransientError(f"The database did not answer ({cause}). Check that it runs, then resume the study.")
     return None
+
+
+@contextmanager
+def explaining() -> Iterator[None]:
+    """For a command: one message in place of a traceback."""
+    try:
+        yield
+    except (OSError, *OUTAGES) as error:
+        if told := explained(error):
+            raise told from error
+        raise
 
 
 def patiently(write: Callable[[], T]) -> T:

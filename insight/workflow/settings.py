@@ -5,6 +5,7 @@ from insight.environment import environment
 if _redis := environment().redis_url:
     CELERY_BROKER_URL = CELERY_RESULT_BACKEND = _redis
     CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+    CELERY_BROKER_CONNECTION_MAX_RETRIES = None  # by default a worker gives up on Redis, and exits
 else:
     CELERY_BROKER_URL = "memory://localhost"
     CELERY_RESULT_BACKEND = "django-db"

@@ -15,7 +15,7 @@ import django
 from tests.benchmarks.faults.cluster import cluster
 from tests.benchmarks.faults.outside import outside
 
-SHORT = {"studies": 4, "gap": 2, "rounds": 1, "patience": 300}
+SHORT = {"studies": 4, "gap": 1.5, "rounds": 1, "patience": 300}
 
 
 def main():

@@ -27,7 +27,7 @@ class Chaos:
         self.counts, self.kills = Counter(), []
 
     def strike(self, gap, rounds):
-        """Each round has every fault once."""
+        """Each round has every fault once, and the first is always completed."""
         faults = [
             self.worker_killed,
             self.child_killed,
@@ -36,7 +36,7 @@ class Chaos:
             self.postgres_restarted,
         ]
         for fault in (each for _ in range(rounds) for each in self._random.sample(faults, len(faults))):
-            if self._over.wait(self._random.uniform(0.2, 1.8) * gap):
+            if self._over.wait(self._random.uniform(0.2, 1.8) * gap) and self.counts.get(fault.__name__):
                 return
             fault()
             self.counts[fault.__name__] += 1

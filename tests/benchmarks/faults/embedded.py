@@ -33,7 +33,7 @@ class Scene:
         with self.insight.started("insight", *command, **QUIET) as process:
             if command[0] == "run":
                 next(line for line in process.stderr if line.startswith("Study "))
-            until(lambda: self.rows(f"SELECT 1 FROM workflow_step WHERE name = '{step}' AND status = 'running'"))
+            until(lambda: self.rows(f"SELECT 1 FROM workflow_step WHERE name = '{step}' AND status = 'running'"), 300)
             process.send_signal(how)
             return process.stderr.read(), process.wait()
 
