@@ -29,6 +29,7 @@ def study(page, reviews):
     press(page, "Start the study")
     page.wait_for_url(re.compile("/studies/[0-9a-f]{12}/"))
     task = Task.objects.first()
+    page.goto("about:blank")  # the task's page would be drawn again at each step
     until(Task.objects.filter(pk=task.pk, state="delivered").exists)
     page.goto(f"/studies/{task.pk}/report/")
     expect(page.get_by_role("heading", name="Summary")).to_be_visible()
@@ -104,5 +105,4 @@ def test_feedback_becomes_a_lever_and_the_next_study_is_free_of_the_fault(
     study(page, reviews)
     expect(page.locator("body")).to_contain_text("Statements withheld")
     assert CLAIM not in page.content()
-    page.goto(f"/studies/{first.pk}/report/")
-    expect(page.locator("body")).to_contain_text(CLAIM)
+    assert CLAIM in page.request.get(f"/studies/{first.pk}/report/").text()
