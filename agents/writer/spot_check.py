@@ -1,5 +1,7 @@
 """What chapter 1 says of people's labels: those of earlier studies, and this study's spot check."""
 
+from typing import Literal
+
 from agents.edits import AspectChange
 from agents.study import EVERYTHING, Study, if_known, shown
 from agents.writer.draft import part, prose, row
@@ -63,6 +65,18 @@ def in_brief(study: Study) -> Slot | None:
     )
 
 
+def caveat(study: Study) -> Slot | None:
+    """Beside the findings' confidence, which no label changes."""
+    if not study.basis.spot or not (share := _measured(study, "precision")):
+        return None
+    return say("Confidence counts the engine's opinions, of which the spot check confirmed {share}.", share=share)
+
+
+def _measured(study: Study, method: Literal["precision", "recall"]) -> Slot | None:
+    opinions = tagged(*(f"{side}:{aspect}" for side in SIDES for aspect in study.shown()))
+    return if_known(study.find(method, opinions, CHECKED), "interval")
+
+
 def _without_room(study: Study) -> list[Sentence]:
     """One that was changed at this study's own gate did find room."""
     changed = [name for change in study.scope.recoding.applied for name in change.old] if study.scope.recoding else []
@@ -109,8 +123,7 @@ def _sample(study: Study) -> list[Slot]:
 
 
 def _accuracy(study: Study) -> list[Slot | None]:
-    opinions = tagged(*(f"{side}:{aspect}" for side in SIDES for aspect in study.shown()))
-    precision, recall = (if_known(study.find(name, opinions, CHECKED), "interval") for name in ("precision", "recall"))
+    precision, recall = _measured(study, "precision"), _measured(study, "recall")
     return [
         say("Precision: {share} of the engine's opinions were confirmed.", share=precision) if precision else None,
         say("Recall: it found {share} of the researcher's.", share=recall) if recall else None,

@@ -7,7 +7,7 @@ from agents.writer.draft import GRADES, Draft, prose, sentence
 from agents.writer.findings import Finding, robustness
 from agents.writer.limitations import limitations, period
 from agents.writer.logic import logics
-from agents.writer.spot_check import in_brief
+from agents.writer.spot_check import caveat, in_brief
 from agents.writer.verdict import NOT_ASSESSED, Verdict
 from tools.facts.basis import POSTS, RATED, REVIEWS
 from tools.report.facts import tagged
@@ -109,6 +109,7 @@ def _certainty(draft: Draft, findings: list[Finding]) -> Slot:
         say("May rest on one product or thread: {findings}.", findings=_numbered(fragile))
         if fragile
         else say("Each holds without its largest product or thread."),
+        caveat(draft),
     )
 
 
