@@ -130,11 +130,15 @@ def test_by_keyboard_from_the_draw_to_the_report(worker, pm, researcher, live_se
     assert shares and all(fact.value == shown[fact.id].value for fact in shares)
 
     precision = next(fact for fact in report.facts.values() if fact.measure.method == "precision")
-    review, _ = saying(task, "too heavy")
+    page.goto(f"{live_server.url}/studies/{task.pk}/report/")
+    expect(page.locator("body")).to_contain_text(f"of which the spot check confirmed {precision.value:.0%}")
+    review, mention = saying(task, "too heavy")
     page.goto(f"{live_server.url}/studies/{task.pk}/evidence/?fact={precision.id}")
     expect(page.get_by_role("status")).not_to_contain_text("0 of 0")
     page.goto(f"{live_server.url}/studies/{task.pk}/evidence/?record={review.id}")
-    page.get_by_role("link", name="Weight · complaint").press("Enter")
+    page.get_by_role("link", name="Weight · complaint").focus()
+    assert page.evaluate("[...CSS.highlights.get('passage')].map(String)") == [mention.within(review)]
+    page.keyboard.press("Enter")
     expect(page.get_by_role("button", name="It is praise")).to_be_focused()
     assert_accessible(page)
     keys("Enter", until="Corrected")
