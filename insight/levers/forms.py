@@ -89,9 +89,14 @@ class TermForm(LeverForm):
         return self.refuse_repeat({})
 
 
+def _ranged_thresholds() -> list[tuple[str, str]]:
+    limits = Thresholds.model_json_schema()["properties"]
+    return [(name, "{} ({minimum:,}–{maximum:,})".format(label, **limits[name])) for name, label in THRESHOLDS.items()]
+
+
 class ThresholdForm(LeverForm):
     kind = Kind.THRESHOLD
-    name = forms.ChoiceField(label=_("What a full study should reach"), choices=list(THRESHOLDS.items()))
+    name = forms.ChoiceField(label=_("What a full study should reach"), choices=_ranged_thresholds)
     number = forms.FloatField(label=_("New value"))
 
     def checked(self, **given: Any) -> dict[str, Any]:

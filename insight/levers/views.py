@@ -9,6 +9,7 @@ from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -36,7 +37,7 @@ def levers(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         number = form.save(user).pk
         messages.success(request, _("Version %(number)d is in force for new tasks.") % {"number": number})
-        return redirect("levers:levers")
+        return redirect(reverse("levers:levers", query={"kind": form.kind.value}))
     version = latest_version()
     changes = standing(version) if "standing" in request.GET else Change.objects.all()
     changes = changes.select_related("user", "undo", "undoes").order_by("-pk")

@@ -108,3 +108,11 @@ def test_only_researchers_reach_the_levers(client, pull):
     for path in ("", f"{change.pk}/undo/", "runs/", "runs/1/", "replay/1/"):
         assert client.post(f"/levers/{path}", {"name": "cure"}).status_code == 403
     assert Change.objects.count() == 1
+
+
+def test_the_pages_name_a_thresholds_range_and_a_tasks_version(client, researcher):
+    page = client.post("/levers/?kind=threshold", {"name": "reviews", "number": 80}, follow=True)
+    assert "Score for sign-off (0–5)" in page.text
+    task = unsaved(researcher, pins={"levers": levers_for("any").model_dump()})
+    task.save()
+    assert f"Levers at version {latest_version()}" in client.get(f"/traces/{task.pk}/").text
