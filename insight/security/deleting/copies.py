@@ -56,6 +56,11 @@ def own_titles(task: Task) -> dict[int, str]:
     return found
 
 
+def in_digest(title: str) -> str:
+    """As a weekly digest names a kind of fault. Bare, a short title would be found in any text."""
+    return f": {title} ("
+
+
 def quality_scrub(task: Task) -> None:
     _retire_eval_cases(task)
     for group_id, title in own_titles(task).items():
@@ -103,8 +108,8 @@ def _retitle(task: Task, group_id: int, old: str) -> None:
             _logged(rows).update(object_repr=new)
             rows.update(title=new)
         for digest in Message.objects.filter(topic=Topic.NEWS, occasion__startswith="digest"):
-            if digest.news and any(old in line for line in digest.news["lines"]):
-                digest.news["lines"] = [line.replace(old, new) for line in digest.news["lines"]]
+            if digest.news and any(in_digest(old) in line for line in digest.news["lines"]):
+                digest.news["lines"] = [line.replace(in_digest(old), in_digest(new)) for line in digest.news["lines"]]
                 digest.save(update_fields=["news"])
 
 

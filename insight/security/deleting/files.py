@@ -11,7 +11,7 @@ from django.core.cache import cache
 from django.core.files.storage import default_storage, storages
 
 from insight.reports.exports import EXPORTS
-from insight.security.deleting.copies import own_titles
+from insight.security.deleting.copies import in_digest, own_titles
 from insight.workflow.models import Task
 from tools.language import LOCALES
 
@@ -40,7 +40,7 @@ def photo_erase(task: Task) -> None:
 def mail_erase(task: Task) -> None:
     """Letters that were written to the folder, for want of a mail server."""
     links = list(task.links.all())
-    marks = [task.pk, *(link.pk for link in links), *own_titles(task).values()]
+    marks = [task.pk, *(link.pk for link in links), *map(in_digest, own_titles(task).values())]
     for path in (settings.HOME / "mail").glob("*.eml"):
         if path.stat().st_mtime < task.created.timestamp() - 1:
             continue

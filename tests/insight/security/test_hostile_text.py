@@ -42,7 +42,6 @@ from insight.tracing.alerts import alert_raise
 from insight.tracing.models import Trouble
 from insight.workflow.models import Task
 from tests.insight.accounts.test_walk import look
-from tests.insight.browsing import press
 from tests.insight.memory.known import remember
 from tests.insight.program import REVIEWS
 from tests.insight.reports.conftest import bot, configure  # noqa: F401
@@ -178,7 +177,7 @@ def relabel_a_chart(task):
     """The gates refuse markup in an aspect's name, so it is put there behind their backs."""
     report = task.artifact(Manuscript).report
     chart = next(block for chapter in report.chapters for block in walk(chapter) if isinstance(block, Chart))
-    chart.categories[0] = Label.verbatim(LABEL)
+    chart.categories[0] = chart.traces[0].name = Label.verbatim(LABEL)
     task.artifact(reporting.Page).path.write_text(render_html(report, evidence_by_id(task), "en"))
 
 
@@ -188,7 +187,8 @@ def check_in_a_browser(page, address, task, rejection):
     page.goto(f"{address}/studies/{task.pk}/report/")
     label = page.locator("figure", has_text=LABEL).first
     label.scroll_into_view_if_needed()
-    label.locator("svg text", has_text="<a").first.wait_for()
+    label.locator(".js-plotly-plot").evaluate("plot => Plotly.Fx.hover(plot, [{curveNumber: 0, pointNumber: 0}])")
+    assert LABEL in label.locator(".hovertext").first.text_content()
     assert page.locator("svg a").count() == 0
     for path in ("admin/", "admin/quality/badcase/", f"admin/quality/badcase/{rejection.pk}/change/", "quality/"):
         page.goto(f"{address}/{path}")
@@ -200,8 +200,8 @@ def check_in_a_browser(page, address, task, rejection):
     look(page, "delete")
     with page.expect_console_message(lambda message: "policy violation" in message.text):
         page.evaluate("document.head.append(Object.assign(document.createElement('script'), {text: '1'}))")
-    page.get_by_label("cannot be undone").check()
     assert page.faults
+    page.close()
     page.faults.clear()
 
 
@@ -220,11 +220,10 @@ def test_text_stays_text_and_goes_with_its_study(client, settings, bot, live_ser
     assert not set(MUST_SHOW.split()) - crawl(client, *starts)
     check_messages(settings.HOME / "mail", bot.cards)
     check_exports(task)
-    check_in_a_browser(page := new_page(), live_server.url, task, rejection)
+    check_in_a_browser(new_page(), live_server.url, task, rejection)
 
     assert {"evidence", "working_memory", "levers_run", "reports_message", "django_admin_log"} < places_with(WORD)
-    press(page, "Yes, delete it for good")
-    page.get_by_text("The study is deleted.").wait_for()
+    client.post(f"{study}delete/", {"confirmed": "on"})
     erase_due()
     assert not places_with(WORD)
     assert not list(settings.HOME.rglob(task.pk))

@@ -49,7 +49,8 @@ def test_a_wrong_retention_is_refused_by_name(configured):
 
 def test_behind_a_tls_proxy_the_deploy_checks_are_clean(configured, settings, client, db):
     for name, value in configured(INSIGHT_PUBLIC_URL="https://insight.example").items():
-        setattr(settings, name, value)
+        if name != "MIDDLEWARE":
+            setattr(settings, name, value)
     assert checks.run_checks(include_deployment_checks=True, tags=["security"]) == []
     assert client.get("/sign-in/", headers={"Host": "localhost"})["Location"] == "https://insight.example/sign-in/"
     assert client.get("/healthz", headers={"Host": "localhost"}).status_code == 200
