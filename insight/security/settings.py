@@ -17,7 +17,6 @@ if ENVIRONMENT.public_url:
         SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
         SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
         SECURE_SSL_HOST = _public.netloc
-        SECURE_REDIRECT_EXEMPT = [r"^(healthz|readyz)/?$"]
         SECURE_HSTS_SECONDS = 180 * 24 * 3600  # browsers' preload lists ask for a year, so none takes this host
         SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
