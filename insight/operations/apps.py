@@ -14,9 +14,8 @@ class OperationsConfig(AppConfig):
     def ready(self) -> None:
         celeryd_init.connect(_need_redis)
         beat_init.connect(_need_redis)
-        if settings.ENVIRONMENT.heartbeat_file:
-            heartbeat_sent.connect(_touch)
-            beat_init.connect(_touch_at_each_tick)
+        heartbeat_sent.connect(_touch)
+        beat_init.connect(_touch_at_each_tick)
 
 
 def _need_redis(**signal: Any) -> None:
@@ -31,4 +30,5 @@ def _touch_at_each_tick(**signal: Any) -> None:
 
 
 def _touch(**signal: Any) -> None:
-    settings.ENVIRONMENT.heartbeat_file.touch()
+    if path := settings.ENVIRONMENT.heartbeat_file:
+        path.touch()
