@@ -19,7 +19,7 @@ from tools.sources.plans import PLANS, USD_PER_POST
 from tools.sources.tikhub.client import TIKHUB
 
 MODES = {mode.__name__: mode for mode in (embedded, deployed)}
-SMALL, DAILY = 200, 1000
+SMALL, IN_A_CROWD, DAILY = 200, 100, 1000
 CHEAPEST_CALL = 0.001  # TikHub's, in dollars
 STEP_SECONDS = """
 SELECT name, extract(epoch FROM max(finished) - min(started))::float FROM workflow_step
@@ -64,12 +64,14 @@ def growth(options):
 
 def crowd(options):
     for mode in options.modes:
-        files = [reviews(options, SMALL) for _ in range(options.studies)]
+        files = [reviews(options, IN_A_CROWD) for _ in range(options.studies)]
         with MODES[mode]() as site:
             began = time.monotonic()
             site.finish(*(site.start(reviews=file) for file in files))
             seconds, memory = time.monotonic() - began, sum(site.memory())
-        print(f"{mode}: {len(files)} studies of {SMALL} reviews all delivered in {seconds:.0f} s, with {memory:.0f} MB")
+        print(
+            f"{mode}: {len(files)} studies of {IN_A_CROWD} reviews delivered in {seconds:.0f} s, with {memory:.0f} MB"
+        )
 
 
 def queues(options):
