@@ -53,7 +53,7 @@ def password_reset(request: HttpRequest) -> HttpResponse:
     return render(request, "registration/reset.html", {"form": form, "mail": mail_is_sent()})
 
 
-def _reset(request: HttpRequest, email: str, language: str) -> None:
+def _reset(request: HttpRequest, email: str, language: str | None) -> None:
     try:
         with closing(connection), translation.override(language):
             for user in User.objects.filter(email__iexact=email, is_active=True):

@@ -26,7 +26,7 @@ GONE = "…"  # reads the same in every language
 
 def heirs_of(task: Task) -> list[str]:
     """The tasks that pinned this one, or one of its lessons or corrections."""
-    given = {
+    given: dict[str, set[Any]] = {
         "earlier": {task.pk},
         "lessons": set(task.lessons.values_list("pk", flat=True)),
         "labels": set(task.corrections.values_list("pk", flat=True)),
@@ -41,7 +41,7 @@ def heirs_scrub(heirs: Sequence[str], source: str) -> None:
         Exchange.objects.filter(span__task=heir).delete()  # excerpts of prompts, which would expire anyway
         for rows in (heir.steps, heir.bad_cases):
             for key, stored in list(rows.filter(pack__isnull=False).values_list("pk", "pack")):
-                if "recalled" in (stored or {}):
+                if stored and "recalled" in stored:
                     rows.filter(pk=key).update(pack=_without(source, heir, stored))
 
 
