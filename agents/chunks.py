@@ -37,7 +37,7 @@ def chunk_joiner(kind: type[C], chunks: Sequence[Chunk]) -> Agent[C]:
 
 
 def joined(first: C, chunks: Sequence[Coded]) -> C:
-    parts = [first, *chunks]
+    parts: list[Coded] = [first, *chunks]
     totals = {
         "records": union(part.records for part in parts),
         "left": 0,

@@ -4,7 +4,6 @@ import time
 from typing import Any
 
 from celery import Celery, signals
-from kombu import Queue
 
 from insight.workflow import queues
 
@@ -12,7 +11,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "insight.settings")
 
 app = Celery(
     "insight",
-    task_queues=[Queue(name, routing_key=name) for name in queues.QUEUES],
+    task_queues={name: {"routing_key": name} for name in queues.QUEUES},
     task_default_queue=queues.QUICK,
     task_routes=[queues.route],
 )
@@ -30,14 +29,16 @@ def probe(queue: str) -> None:
     _probe.apply_async([queue, "taken", now], queue=queue)
 
 
-@signals.task_postrun.connect
 def _probe_after_sweep(sender: Any, **_: Any) -> None:
     if sender.name == "insight.workflow.tasks.sweep":
         probe(queues.STEPS)
         probe(queues.LARGE)
 
 
-@signals.worker_init.connect
 def _separate_threads(sender: Any, **_: Any) -> None:
     if sender.pool_cls == "threads":
         sender.pool_cls = queues.ThreadsByQueue
+
+
+signals.task_postrun.connect(_probe_after_sweep)
+signals.worker_init.connect(_separate_threads)

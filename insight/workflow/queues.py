@@ -75,7 +75,7 @@ class ThreadsByQueue(TaskPool):  # type: ignore[misc]
         self, target: Any, args: Any, kwargs: Any, callback: Any = None, accept_callback: Any = None, **_: Any
     ) -> ApplyResult:
         _name, _id, request, *_body = args
-        threads = self._own.get(request["delivery_info"]["routing_key"], self.executor)
+        threads = self._own.get(request["delivery_info"]["routing_key"]) or self.executor
         return ApplyResult(threads.submit(apply_target, target, args, kwargs, callback, accept_callback))
 
     def on_stop(self) -> None:
