@@ -7,6 +7,7 @@ import json
 import time
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 from django.conf import settings
@@ -45,9 +46,9 @@ class Replies:
             raise _spent(self.task_id, room)
 
     def put(self, request_hash: str, reply: dict[str, Any]) -> None:
-        row = {"task_id": self.task_id, "request_hash": request_hash}
+        store = partial(PaidReply.objects.update_or_create, task_id=self.task_id, request_hash=request_hash)
         with closing(connection):
-            patiently(lambda: PaidReply.objects.update_or_create(**row, defaults={"body": json.dumps(reply)}))
+            patiently(lambda: store(defaults={"body": json.dumps(reply)}))
 
 
 def expire_replies() -> None:
