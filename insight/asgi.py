@@ -5,6 +5,7 @@ from django.apps import apps
 from django.core.asgi import get_asgi_application
 
 from insight.operations.pooled import pool_use
+from insight.security.bodies import bounded
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "insight.settings")
 
@@ -18,5 +19,7 @@ async def application(scope: Any, receive: Any, send: Any) -> None:
 
     `handle` is the same request without that thread, so streams take turns on the one that asgiref shares.
     """
+    if scope["type"] == "http":
+        receive = bounded(scope, receive)
     streams = scope["type"] == "http" and scope["method"] == "GET" and scope["path"].endswith("/progress/")
     await (_django.handle if streams else _django)(scope, receive, send)
