@@ -86,7 +86,7 @@ def test_a_study_resumes_after_a_gate_a_failure_and_ctrl_c_to_a_short_report(ins
     study = re.search(r"insight resume (\w+)", waiting)[1]
     without_model = Program(insight.home, INSIGHT_MODEL_DIR=str(tmp_path), HF_ASSETS_CACHE=str(tmp_path))
     assert "INSIGHT_MODEL_DIR" in without_model.refuses("resume", "--yes", "--out", out)
-    with insight.started("insight", "resume", "--out", out, stderr=subprocess.PIPE) as interrupted:
+    with insight.started("insight", "resume", "--yes", "--out", out, stderr=subprocess.PIPE) as interrupted:
         next(line for line in interrupted.stderr if "Analyse reviews" in line)
         interrupted.send_signal(signal.SIGINT)
         assert interrupted.wait() == 130
