@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Where this is set, each process that the tests start would compile the source again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test lint messages lock
 

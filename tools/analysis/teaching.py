@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy import linalg, optimize
+import scipy  # loads a submodule at its first use, which keeps the optimisers out of start-up
 
 from tools.analysis import losses, scoring
 from tools.analysis.codebook import POLARITIES, Array, Codebook, Lesson, Taught, WordWeights
@@ -85,7 +85,7 @@ def _shift(kernel: np.ndarray, logits: np.ndarray, parts: list[Part]) -> np.ndar
 
     It is solved in the space that the clauses span, which is far smaller than that of the features.
     """
-    root = linalg.cholesky(kernel + 1e-3 * np.eye(len(kernel)), lower=True)
+    root = scipy.linalg.cholesky(kernel + 1e-3 * np.eye(len(kernel)), lower=True)
     freedom = np.where(np.arange(logits.shape[1]) < TONES, TONE, 1)
     ends = np.cumsum([len(texts) for texts, _ in parts])[:-1]
 
@@ -95,5 +95,5 @@ def _shift(kernel: np.ndarray, logits: np.ndarray, parts: list[Part]) -> np.ndar
         return sum(values) + flat @ flat / 2, flat + (root.T @ np.vstack(slopes) * freedom).ravel()
 
     options = {"ftol": 1e-5, "maxiter": 100}
-    best = optimize.minimize(total, np.zeros(logits.size), jac=True, method="L-BFGS-B", options=options).x
-    return np.asarray(linalg.solve_triangular(root.T, best.reshape(logits.shape)) * freedom)
+    best = scipy.optimize.minimize(total, np.zeros(logits.size), jac=True, method="L-BFGS-B", options=options).x
+    return np.asarray(scipy.linalg.solve_triangular(root.T, best.reshape(logits.shape)) * freedom)

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from scipy.stats import false_discovery_control
 
 from tools.statistics.sample import Floats, Ints, Sample
 
@@ -17,7 +16,10 @@ def corrected(p_values: Sequence[float | None] | Floats) -> list[float]:
     Where nothing is real, they claim anything as seldom as Bonferroni's. Where much is, as with stars, they miss less.
     """
     values = np.nan_to_num(np.array(p_values, dtype=float), nan=1.0)
-    return [float(value) for value in false_discovery_control(values)]
+    # SciPy has this too, but importing scipy.stats would be a sixth of the program's start-up.
+    falling = np.argsort(values)[::-1]
+    values[falling] = np.minimum.accumulate(values[falling] * (len(values) / np.arange(len(values), 0, -1)))
+    return [float(value) for value in values]
 
 
 def shrink(hits: Ints | Floats, totals: Ints | Floats) -> Floats:

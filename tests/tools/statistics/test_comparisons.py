@@ -9,6 +9,14 @@ def test_the_correction_keeps_the_order_given():
     assert corrected([]) == []
 
 
+@pytest.mark.parametrize("count", [1, 2, 7, 300])
+def test_the_correction_is_that_of_scipy(count):
+    from scipy.stats import false_discovery_control
+
+    with_ties = (np.random.default_rng(count).random(count) ** 3).round(2)
+    assert corrected(with_ties) == pytest.approx(false_discovery_control(with_ties))
+
+
 def test_small_cells_move_to_the_mean_and_large_ones_stay():
     shares = shrink(np.array([2, 100, 300, 200, 0]), np.array([2, 1000, 1000, 1000, 0]))
     assert shares[0] < 0.35
