@@ -14,7 +14,7 @@ from agents.llm import Ask, Gateway
 from agents.llm.ledger import Notebook
 from agents.llm.providers import KEYS, Provider
 from insight.accounts.links import mail_is_sent
-from insight.commands.project import check_redis, migrate
+from insight.operations.stores import check_redis, migrate
 from insight.studies.live import VARIABLES, clients, configured_services
 from tools.analysis import check_models
 from tools.errors import InsightError

@@ -96,7 +96,7 @@ else:
             "OPTIONS": {
                 "transaction_mode": "IMMEDIATE",
                 "timeout": 30,
-                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA secure_delete=ON",
             },
             "TEST": {"NAME": HOME / "test.sqlite3"},  # worker threads cannot share a database in memory
         }
@@ -113,6 +113,8 @@ else:
 CHORES: dict[str, float] = {
     "insight.reports.delivery.outbox.send_due": 2,
     "insight.reports.index.store.index_requested": 2,
+    "insight.security.deleting.services.erase_due": 5,
+    "insight.security.deleting.services.apply_retention": 600,
     **levers.CHORES,
     **memory.CHORES,
     **quality.CHORES,
@@ -125,5 +127,3 @@ from insight.accounts.settings import *  # noqa: F403
 from insight.reports.settings import *  # noqa: F403
 from insight.security.settings import *  # noqa: F403
 from insight.workflow.settings import *  # noqa: F403
-
-MIDDLEWARE = ["insight.operations.health.Probes", *MIDDLEWARE]  # noqa: F405

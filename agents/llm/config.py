@@ -41,8 +41,8 @@ class Config(BaseModel):
     qwen_schemas: bool = False  # whether both models, or a local server, can enforce a schema
     first: ProviderName = "claude"
     budget: Price = 10  # yuan, for one task
-    max_input_tokens: int = Field(60_000, ge=1)
-    max_output_tokens: int = Field(16_000, ge=1)
+    max_input_tokens: int = Field(50_000, ge=1)
+    max_output_tokens: int = Field(30_000, ge=1)
     concurrency: int = Field(12, ge=1, le=64)
     patience: float = Field(1, gt=0, le=1000)  # multiplies every time-out
 

@@ -4,8 +4,8 @@ import django
 from django.conf import settings
 
 from insight.commands.output import note
-from insight.commands.project import database_used
 from insight.operations.backup import backup_write
+from insight.operations.stores import database_used
 
 
 def main(arguments: Namespace) -> None:

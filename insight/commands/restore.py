@@ -2,8 +2,8 @@ from argparse import Namespace
 
 import django
 
-from insight.commands.project import database_used, migrate
 from insight.operations.restore import backup_restore
+from insight.operations.stores import database_used, migrate
 
 
 def main(arguments: Namespace) -> None:

@@ -10,8 +10,8 @@ from django.db import DatabaseError, connection
 from django.http import HttpRequest, JsonResponse
 from django.utils.deprecation import MiddlewareMixin
 
-from insight.commands.project import check_redis
 from insight.operations.schema import pending
+from insight.operations.stores import check_redis
 from tools.errors import InsightError
 
 logger = logging.getLogger(__name__)

@@ -1,12 +1,9 @@
 """The first step: uploaded files become stored records, each once."""
 
-import shutil
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any
 
 from django.db.models import QuerySet
-from django.dispatch import receiver
 
 from agents.collection import Intake
 from agents.plan import clean_within_window
@@ -15,7 +12,7 @@ from insight.studies.evidence import evidence_store
 from insight.studies.models import Content, Upload, brief_of
 from insight.studies.reading import read
 from insight.workflow.lease import Run
-from insight.workflow.models import Task, rested
+from insight.workflow.models import Task
 from tools.errors import InsightError
 from tools.reading import Reading, ReadOptions, read_products
 from tools.records import Kind, Product, Record
@@ -54,14 +51,6 @@ def upload_check(upload: Upload) -> None:
         products_of(upload)
     else:
         _read_ahead[upload.pk] = reading_of(upload)
-
-
-@receiver(rested)
-def uploads_purge(**_: Any) -> None:
-    """Raw files name their authors, so they go when their study ends. This also takes any that a crash left."""
-    for upload in Upload.objects.filter(task__ended__isnull=False):
-        shutil.rmtree(Path(upload.file.path).parent, ignore_errors=True)
-        upload.delete()
 
 
 def reading_of(upload: Upload) -> Reading:

@@ -1,6 +1,7 @@
 """`advance` reads a task's step rows and sends what is unfinished. Everything that moves a task calls it."""
 
 import logging
+from contextlib import suppress
 from datetime import timedelta
 from itertools import takewhile
 
@@ -28,7 +29,8 @@ person_needed = Signal()
 
 
 def advance(task_id: str) -> None:
-    with locked(task_id) as task:
+    """A message can outlive a task that was deleted."""
+    with suppress(Task.DoesNotExist), locked(task_id) as task:
         while not task.halted and _take_turn(task):
             pass
 

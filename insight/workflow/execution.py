@@ -20,7 +20,7 @@ from insight.workflow.declaration import Work
 from insight.workflow.engine import escalate
 from insight.workflow.lease import LeaseLostError, Run, claim
 from insight.workflow.models import Checkpoint, Status, Step, Task, locked
-from insight.workflow.outages import OUTAGES, DiskFullError, explained, patiently
+from insight.workflow.outages import OUTAGES, explained, is_full_disk, patiently
 from insight.workflow.turns import heavy_turn
 from tools.errors import InsightError, TransientError
 
@@ -37,7 +37,7 @@ def run_step(step_id: int) -> None:
     except LeaseLostError:
         return
     except OUTAGES as error:
-        if isinstance(explained(error), DiskFullError):
+        if is_full_disk(error):
             disk_filled.set()
         raise
 

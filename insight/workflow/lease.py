@@ -83,7 +83,7 @@ def claim(step_id: int) -> Run | None:
     task_id = Step.objects.filter(pk=step_id).values_list("task_id", flat=True).first()
     if task_id is None:
         return None
-    with locked(task_id) as task:
+    with suppress(Task.DoesNotExist), locked(task_id) as task:
         soon = timezone.now() + timedelta(seconds=1)  # machines' clocks differ
         step = task.current_steps.filter(pk=step_id, status=Status.QUEUED, not_before__lte=soon).first()
         if task.halted or not step or _leaving.is_set():
@@ -94,6 +94,7 @@ def claim(step_id: int) -> Run | None:
         _held.add(step.lease)
         task.move(task.workflow.stages[step.position].state)
         return Run(task, step)
+    return None
 
 
 def release_all() -> None:

@@ -28,7 +28,7 @@ class DiskFullError(InsightError):
 
 def explained(error: Exception) -> InsightError | None:
     """None for an error of any other kind."""
-    if _is_full_disk(error):
+    if is_full_disk(error):
         return DiskFullError()
     if isinstance(error, OUTAGES):
         cause = str(error).partition("\n")[0]
@@ -68,7 +68,7 @@ def _passes(error: Exception) -> bool:
     return not (state := getattr(driver, "sqlstate", None)) or state.startswith(POSTGRESQL_AWAY)
 
 
-def _is_full_disk(error: Exception) -> bool:
+def is_full_disk(error: Exception) -> bool:
     if isinstance(error, OSError):
         return error.errno in NO_ROOM
     driver = error.__cause__

@@ -6,9 +6,8 @@ from argparse import ArgumentParser
 
 import pytest
 from django.core import checks
-from django.core.asgi import get_asgi_application
 
-from insight import cli
+from insight import asgi, cli
 from insight.security import bodies
 from insight.security.templatetags.pictures import is_amazons
 from tools.errors import InsightError
@@ -88,5 +87,5 @@ def test_a_long_body_is_refused_without_being_read(transactional_db, monkeypatch
     async def send(message):
         sent.append(message)
 
-    asyncio.run(asyncio.wait_for(get_asgi_application()(scope, bodies.bounded(scope, receive), send), 60))
+    asyncio.run(asyncio.wait_for(asgi.application(scope, receive, send), 60))
     assert (sent[0]["status"], json.loads(sent[1]["body"])["code"]) == (413, "too_large")

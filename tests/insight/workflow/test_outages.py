@@ -13,6 +13,7 @@ from django.utils import timezone
 from filelock import FileLock
 
 from agents.llm import Ask
+from insight.operations import stores
 from insight.tracing.spans import cost_of
 from insight.workflow import engine, outages
 from insight.workflow.execution import run_step
@@ -143,3 +144,22 @@ def test_a_killed_process_leaves_no_lock(tmp_path):
         holder.kill()
     with FileLock(tmp_path / "lock", timeout=0) as lock:
         assert lock.is_locked
+
+
+@pytest.mark.parametrize("error", [full_database(), OSError(errno.ENOSPC, "No space left on device")])
+def test_a_disk_that_fills_during_migration_is_named(db, monkeypatch, error):
+    def failing(*args, **options):
+        raise error
+
+    monkeypatch.setattr(stores, "call_command", failing)
+    with pytest.raises(outages.DiskFullError):
+        stores.migrate()
+
+
+def test_a_message_for_a_deleted_task_does_nothing(task, lost_messages):
+    engine.advance(task_id := task.pk)
+    step_id = task.steps.first().pk
+    task.delete()
+    engine.advance(task_id)
+    run_step(step_id)
+    assert not calls
