@@ -2,6 +2,7 @@
 
 from typing import Literal, cast
 
+from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
@@ -36,6 +37,13 @@ def may_act(user: User, task: Task) -> bool:
 def user_of(request: HttpRequest) -> User:
     """The middleware has already turned strangers away."""
     return cast(User, request.user)
+
+
+def researcher_of(request: HttpRequest) -> User:
+    """For pages that only researchers and administrators may open. Anyone else gets 403."""
+    if not (user := user_of(request)).oversees:
+        raise PermissionDenied
+    return user
 
 
 def people_for(user: User) -> QuerySet[User]:

@@ -5,7 +5,6 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib import messages
-from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -14,8 +13,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from evaluation.regression.starting import starting_set
-from insight.accounts.models import User
-from insight.accounts.permissions import tasks_for, user_of
+from insight.accounts.permissions import researcher_of, tasks_for
 from insight.language import worded
 from insight.levers.changes import lever_undo
 from insight.levers.forms import FORMS, LeverForm, RunForm, open_prompts, prompt_text
@@ -33,7 +31,7 @@ PER_PAGE, TRIALS_SHOWN = 20, 3
 
 
 def levers(request: HttpRequest) -> HttpResponse:
-    user, form = _researcher(request), _lever_form(request)
+    user, form = researcher_of(request), _lever_form(request)
     if form.is_valid():
         number = form.save(user).pk
         messages.success(request, _("Version %(number)d is in force for new tasks.") % {"number": number})
@@ -57,14 +55,14 @@ def levers(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def undo(request: HttpRequest, change_id: int) -> HttpResponse:
-    user = _researcher(request)
+    user = researcher_of(request)
     lever_undo(get_object_or_404(Change, pk=change_id, undoes=None), user=user)
     messages.success(request, _("Version %(number)d is undone for new tasks.") % {"number": change_id})
     return redirect("levers:levers")
 
 
 def runs(request: HttpRequest) -> HttpResponse:
-    user, form = _researcher(request), RunForm(request.POST if request.method == "POST" else None)
+    user, form = researcher_of(request), RunForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         try:
             return redirect("levers:run", run_request(run_plan(user=user, **form.cleaned_data)).pk)
@@ -83,7 +81,7 @@ def runs(request: HttpRequest) -> HttpResponse:
 
 
 def run(request: HttpRequest, run_id: int) -> HttpResponse:
-    _researcher(request)
+    researcher_of(request)
     shown = get_object_or_404(Run, pk=run_id)
     pairs = comparison.urgent_first if (comparison := shown.comparison) else []
     rows = [(pair, worded(pair.name), [*map(worded, pair.telling.reasons)]) for pair in pairs]
@@ -91,7 +89,7 @@ def run(request: HttpRequest, run_id: int) -> HttpResponse:
 
 
 def replay(request: HttpRequest, case_id: int) -> HttpResponse:
-    user = _researcher(request)
+    user = researcher_of(request)
     case = get_object_or_404(BadCase, pk=case_id, task__in=tasks_for(user, "read"))
     context: dict[str, Any] = {"case": case, "replay": case.replays.first()}
     try:
@@ -120,9 +118,3 @@ def _lever_form(request: HttpRequest) -> LeverForm:
 
 def _number(text: object) -> int | None:
     return int(str(text)) if re.fullmatch("[0-9]{1,9}", str(text)) else None
-
-
-def _researcher(request: HttpRequest) -> User:
-    if not (user := user_of(request)).oversees:
-        raise PermissionDenied
-    return user

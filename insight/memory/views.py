@@ -1,15 +1,13 @@
 from typing import Any
 
 from django import forms
-from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
-from insight.accounts.models import User
-from insight.accounts.permissions import tasks_for, user_of
+from insight.accounts.permissions import researcher_of, tasks_for, user_of
 from insight.language import page_language
 from insight.memory.definitions import definitions
 from insight.memory.models import Lesson
@@ -40,7 +38,7 @@ def search(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def lessons(request: HttpRequest) -> HttpResponse:
-    rows = Lesson.objects.filter(task__in=tasks_for(_researcher(request), "act")).order_by("-pk")
+    rows = Lesson.objects.filter(task__in=tasks_for(researcher_of(request), "act")).order_by("-pk")
     rows = rows.select_related("task__owner", "retired_by").defer("vector")
     page = Paginator(rows, LESSONS_A_PAGE).get_page(request.GET.get("page"))
     return render(request, "memory/lessons.html", {"page": page, "listed": [(row, _purpose(row)) for row in page]})
@@ -49,7 +47,7 @@ def lessons(request: HttpRequest) -> HttpResponse:
 @require_POST
 def lesson_change(request: HttpRequest, lesson_id: int) -> HttpResponse:
     """The button's name is the change."""
-    user = _researcher(request)
+    user = researcher_of(request)
     lesson = get_object_or_404(Lesson, pk=lesson_id, task__in=tasks_for(user, "act"))
     changes: dict[str, dict[str, Any]] = {
         "retire": {"retired_by": user},
@@ -65,12 +63,6 @@ def lesson_change(request: HttpRequest, lesson_id: int) -> HttpResponse:
 @action
 def withdraw(request: HttpRequest, task: Task) -> None:
     report_withdraw(task.pk, user=user_of(request), reason=request.POST.get("reason", ""))
-
-
-def _researcher(request: HttpRequest) -> User:
-    if not (user := user_of(request)).oversees:
-        raise PermissionDenied
-    return user
 
 
 def _purpose(lesson: Lesson) -> str:

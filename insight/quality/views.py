@@ -1,14 +1,13 @@
 """The summary of bad cases, for researchers."""
 
 from django.contrib import messages
-from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
-from insight.accounts.permissions import user_of
+from insight.accounts.permissions import researcher_of
 from insight.quality.models import BadCase, Fault, FaultGroup, Round, Ticket
 from insight.quality.overview import WEEK, counted, plots, to_triage
 from insight.quality.sorting import sort_cases
@@ -21,7 +20,7 @@ KINDS_A_PAGE = 20
 
 @require_safe
 def summary(request: HttpRequest) -> HttpResponse:
-    _require_researcher(request)
+    researcher_of(request)
     groups = FaultGroup.objects.select_related("ticket")
     waiting, page = (
         groups.filter(to_triage()),
@@ -47,15 +46,9 @@ def summary(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def sort(request: HttpRequest) -> HttpResponse:
-    _require_researcher(request)
+    researcher_of(request)
     try:
         sort_cases()
     except InsightError as error:
         messages.error(request, str(error))
     return redirect("quality:summary")
-
-
-def _require_researcher(request: HttpRequest) -> None:
-    """They may read every task, so nothing here needs filtering."""
-    if not user_of(request).oversees:
-        raise PermissionDenied

@@ -1,10 +1,9 @@
 from django.conf import settings
-from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from insight.accounts.permissions import task_named, user_of
+from insight.accounts.permissions import researcher_of, task_named
 from insight.reports.models import Message, Sending
 from insight.tracing.alerts import sentence_of
 from insight.tracing.contents import contents_of, has_expired
@@ -38,8 +37,7 @@ def span_page(request: HttpRequest, task_id: str, span_id: int) -> HttpResponse:
 
 
 def totals_page(request: HttpRequest) -> HttpResponse:
-    if not user_of(request).oversees:
-        raise PermissionDenied
+    researcher_of(request)
     page = Paginator(Alert.objects.select_related("task"), ALERTS_A_PAGE).get_page(request.GET.get("page"))
     unsent = Message.objects.filter(task=None, status__in=[Sending.FAILED, Sending.UNKNOWN], due__gte=mondays()[1])
     context = {

@@ -4,7 +4,6 @@ from typing import Any
 
 from django.contrib import messages
 from django.contrib.admin.models import ADDITION, CHANGE, LogEntry
-from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.db.models import Exists, OuterRef, Q
 from django.http import HttpRequest, HttpResponse
@@ -16,7 +15,7 @@ from django.views.decorators.http import require_POST
 from insight.accounts.forms import NewPersonForm, PersonForm
 from insight.accounts.links import password_link, password_link_send
 from insight.accounts.models import User
-from insight.accounts.permissions import people_for, user_of
+from insight.accounts.permissions import people_for, researcher_of, user_of
 from insight.accounts.quotas import spend_of, studies_of, with_usage
 from insight.checkup import checkup
 
@@ -25,7 +24,7 @@ PEOPLE_A_PAGE = 50
 
 @never_cache
 def setup(request: HttpRequest) -> HttpResponse:
-    form = NewPersonForm(request.POST or None, by=_staff(request))
+    form = NewPersonForm(request.POST or None, by=researcher_of(request))
     if not form.is_valid():
         return _render_setup(request, form=form)
     form.instance.set_unusable_password()
@@ -36,7 +35,7 @@ def setup(request: HttpRequest) -> HttpResponse:
 
 def checks(request: HttpRequest) -> HttpResponse:
     """Only on a POST, since a check may cost a little."""
-    _staff(request)
+    researcher_of(request)
     return render(request, "accounts/checks.html", {"results": list(checkup()) if request.method == "POST" else []})
 
 
@@ -61,14 +60,8 @@ def person_link(request: HttpRequest, user_id: int) -> HttpResponse:
     return _render_link(request, shown)
 
 
-def _staff(request: HttpRequest) -> User:
-    if not (user := user_of(request)).oversees:
-        raise PermissionDenied
-    return user
-
-
 def _person(request: HttpRequest, user_id: int, **conditions: Any) -> User:
-    return get_object_or_404(people_for(_staff(request)), pk=user_id, **conditions)
+    return get_object_or_404(people_for(researcher_of(request)), pk=user_id, **conditions)
 
 
 def _render_setup(request: HttpRequest, form: NewPersonForm) -> HttpResponse:

@@ -10,10 +10,9 @@ from django.utils.translation import gettext as _
 
 from agents.artifacts import Scope
 from agents.writer.spot_check import CORRECTED
-from insight.accounts.permissions import task_named, user_of
+from insight.accounts.permissions import researcher_of, task_named, user_of
 from insight.labels import checks, wording
 from insight.labels.models import FEWEST_LABELS, MOST_LABELS, USUAL_LABELS, SpotCheck
-from insight.labels.views.access import researcher
 from insight.language import page_language
 from insight.workflow.models import Task
 from tools.errors import InsightError
@@ -34,7 +33,7 @@ def spot_check(request: HttpRequest, task_id: str) -> HttpResponse:
     context = {"task": task, "check": check, "sign_off": checks.sign_off(task), "fewest": FEWEST_LABELS}
     if check and check.result:
         return render(request, "labels/result.html", context | {"blocks": _worded(check)})
-    researcher(request)
+    researcher_of(request)
     if not checks.is_open(task):
         raise Http404
     if not check:
@@ -53,7 +52,7 @@ def _posted(request: HttpRequest, task: Task) -> HttpResponse:
 def _act(request: HttpRequest, task: Task) -> None:
     if "apply" in request.POST:
         return checks.check_apply(task_named(request, task.pk, "act"), user_of(request))
-    user = researcher(request)
+    user = researcher_of(request)
     if "size" in request.POST:
         return checks.check_start(task, size=_number(SIZE, request.POST["size"]))
     if "finish" in request.POST:

@@ -9,11 +9,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
-from insight.accounts.permissions import tasks_for
+from insight.accounts.permissions import researcher_of, tasks_for
 from insight.labels import wording
 from insight.labels.models import Correction, Kind
 from insight.labels.packs import standing
-from insight.labels.views.access import researcher
 from tools.keywords.matching import key
 from tools.records import Aspect
 
@@ -27,7 +26,7 @@ ACTIONS = {
 
 
 def corrections(request: HttpRequest) -> HttpResponse:
-    found = _filtered(standing().filter(task__in=tasks_for(researcher(request), "read")), request)
+    found = _filtered(standing().filter(task__in=tasks_for(researcher_of(request), "read")), request)
     if request.method == "POST":
         _change(request, found)
         return redirect(request.get_full_path())

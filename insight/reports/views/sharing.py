@@ -5,13 +5,12 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib import messages
-from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from insight.accounts.permissions import task_named, tasks_for, user_of
+from insight.accounts.permissions import researcher_of, task_named, tasks_for, user_of
 from insight.reports.delivery import links
 from insight.reports.delivery.folder import mail_folder
 from insight.reports.delivery.outbox import message_retry, stuck
@@ -55,8 +54,7 @@ def delivery(request: HttpRequest, task_id: str) -> HttpResponse:
 
 
 def approvals(request: HttpRequest) -> HttpResponse:
-    if not user_of(request).oversees:
-        raise PermissionDenied
+    researcher_of(request)
     held = Link.objects.filter(standing=Standing.HELD, task__state=DELIVERED).select_related("task", "shared_by")
     unsent = stuck().select_related("task").reverse()
     return render(request, "reports/approvals.html", {"held": held[:MOST_LISTED], "stuck": unsent[:MOST_LISTED]})
@@ -66,8 +64,7 @@ def approvals(request: HttpRequest) -> HttpResponse:
 def approve(request: HttpRequest, link_id: str) -> HttpResponse:
     user = user_of(request)
     link = get_object_or_404(Link, pk=link_id, task__in=tasks_for(user, "act"))
-    if not user.oversees:
-        raise PermissionDenied
+    researcher_of(request)
     try:
         links.link_decide(link, user=user, approved="approve" in request.POST)
     except InsightError as error:
