@@ -21,7 +21,8 @@ from agents.runner import run_agent
 from agents.study import SharedEvidence
 from evaluation.regression.cases import Expected, judge
 from evaluation.regression.comparison import Result
-from evaluation.regression.steps import STEPS, Scratch, lines_of
+from evaluation.regression.steps import Scratch, lines_of
+from evaluation.steps import STEPS
 from tools.facets import find_facets
 from tools.language import Label, Language
 from tools.records import Aspect, Evidence, Kind, Mention, Polarity
@@ -73,7 +74,7 @@ def run_case(case: Case, thresholds: Thresholds, levers: Levers, gateway: Gatewa
     bench, route = _Bench(case), next(route for route in ROUTES if case.step in route)
     brief = Brief(category=case.category, marketplace="US", date=TODAY, language=case.language)
     brief.thresholds, outcomes = levers.over(thresholds), []
-    for agent, check in (STEPS[name] for name in route[: route.index(case.step) + 1]):
+    for agent, check, _gate in (STEPS[name] for name in route[: route.index(case.step) + 1]):
         needed = {kind.__name__: kind.__name__ for kind in agent.needs}
         pack = ContextPack(agent=agent.name, brief=brief, artifacts=needed, output_schema="", levers=levers)
         outcomes.append(run_agent(agent, context := Context(pack, bench, gateway), check))

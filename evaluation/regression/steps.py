@@ -1,49 +1,18 @@
-"""The steps that can run from a pack alone, and what came of running them."""
+"""Running a step from its pack alone, and what came of it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
-from typing import Any, NamedTuple
+from typing import Any
 
-from agents.amazon_keywords import AMAZON_KEYWORDS
-from agents.artifacts import Artifact, Problem
+from agents.artifacts import Artifact
 from agents.collection import LiveSources
 from agents.context import Context
-from agents.cross_analysis import CROSS_ANALYSIS, WORKERS
-from agents.evaluator import evaluator
-from agents.review_collection import REVIEW_COLLECTION
-from agents.runner import Agent
-from agents.social_collection import SOCIAL_COLLECTION
-from agents.social_keywords import SOCIAL_KEYWORDS
-from agents.voc import POST_CODING, REVIEW_CODING
 from agents.writer import Manuscript
-from evaluation import collection
-from evaluation.audit import audit
-from evaluation.forbidden import GUARDED_WRITER
-from evaluation.insight import check_cross_analysis, check_manuscript
 from tools.language import Language
 from tools.records import Evidence, Kind, Record
 from tools.report.slots import block_slots
 from tools.report.tree import Quotes, walk
 from tools.report.wording import Wording
-
-
-class Checked(NamedTuple):
-    agent: Agent[Any]
-    check: Callable[[Context, Any], list[Problem]] = lambda context, artifact: []
-
-
-STEPS = {
-    "amazon_keywords": Checked(AMAZON_KEYWORDS, collection.check_amazon_keywords),
-    "social_keywords": Checked(SOCIAL_KEYWORDS, collection.check_social_terms),
-    "review_collection": Checked(REVIEW_COLLECTION, collection.check_reviews),
-    "social_collection": Checked(SOCIAL_COLLECTION, collection.check_posts),
-    "review_coding": Checked(REVIEW_CODING, collection.check_coded_reviews),
-    "post_coding": Checked(POST_CODING, collection.check_coded_posts),
-    **{f"workers:{worker.name}": Checked(worker) for worker in WORKERS},
-    "cross_analysis": Checked(CROSS_ANALYSIS, check_cross_analysis),
-    "writing": Checked(GUARDED_WRITER, check_manuscript),
-    "evaluation": Checked(evaluator(audit)),
-}
 
 
 class Scratch:

@@ -18,7 +18,8 @@ from agents.levers import Levers
 from agents.llm import Gateway
 from agents.runner import Outcome, run_agent
 from agents.writer import Manuscript
-from evaluation.regression.steps import STEPS, Scratch, lines_of
+from evaluation.regression.steps import Scratch, lines_of
+from evaluation.steps import STEPS
 from insight.levers.packs import put_levers
 from insight.memory.studies import earlier_studies
 from insight.quality.models import BadCase, Source
@@ -75,7 +76,7 @@ class _Stored(Scratch):
 
 def run_again(step: Step, levers: Levers | None, gateway: Gateway | None) -> tuple[Outcome[Any], Context]:
     """With the pack's own levers, unless others are given. A step that had no language model gets none."""
-    pack, (agent, check) = ContextPack.model_validate(step.pack), STEPS[str(step)]
+    pack, (agent, check, _gate) = ContextPack.model_validate(step.pack), STEPS[str(step)]
     if levers:
         if agent.output is Manuscript and levers.hints != pack.levers.hints:
             _search_again(step, pack, levers)

@@ -5,12 +5,10 @@ from typing import Any
 from agents.artifacts import Artifact
 from agents.chunks import CODED, Chunk, chunk_coder, chunk_joiner, chunk_starts
 from agents.runner import Outcome
-from evaluation.collection import check_coded_posts, check_coded_reviews
+from evaluation.steps import STEPS, Checked
 from insight.studies.workspace import perform
 from insight.workflow.lease import Run
 from insight.workflow.models import Task
-
-CHECKS: dict[str, Any] = {"review": check_coded_reviews, "post": check_coded_posts}
 
 
 def chunk_names(task: Task) -> list[str]:
@@ -21,7 +19,7 @@ def chunk(run: Run) -> Outcome[Any]:
     if not run.step.part:
         return Outcome(Artifact(), [], [])
     kind, start = run.step.part.split()
-    return perform(run, chunk_coder(kind, int(start)), lambda context, artifact: [])
+    return perform(run, Checked(chunk_coder(kind, int(start))))
 
 
 def chunked_kinds(task: Task) -> list[str]:
@@ -33,4 +31,5 @@ def totals(run: Run) -> Outcome[Any]:
     if not (kind := run.step.part):
         return Outcome(Artifact(), [], [])
     stored = run.task.checkpoints(Chunk).filter(step__part__startswith=kind).order_by("step_id")
-    return perform(run, chunk_joiner(CODED[kind], [each.load(Chunk) for each in stored]), CHECKS[kind])
+    joiner = chunk_joiner(CODED[kind], [each.load(Chunk) for each in stored])
+    return perform(run, Checked(joiner, STEPS[f"{kind}_coding"].check))

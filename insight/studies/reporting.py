@@ -2,25 +2,24 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.urls import reverse
 
-from agents.artifacts import Artifact, Scope
-from agents.cross_analysis import CROSS_ANALYSIS, WORKERS, CrossAnalysis
-from agents.evaluator import Evaluation, evaluator
+from agents.artifacts import Artifact, Problem, Scope
+from agents.context import Context
+from agents.cross_analysis import WORKERS, CrossAnalysis
+from agents.evaluator import Evaluation
 from agents.prose.disclosure import disclose
 from agents.runner import Outcome
 from agents.writer import EDITOR, WRITER, Manuscript
-from evaluation.audit import audit
-from evaluation.forbidden import GUARDED_WRITER
-from evaluation.insight import check_cross_analysis, check_manuscript
+from evaluation.insight import check_manuscript
 from evaluation.rendering import check_rendering
+from evaluation.steps import Checked
 from insight.reports.page import render_html
 from insight.studies.rewrites import kept_round
-from insight.studies.workspace import brief_of, edits_of, evidence_by_id, feedback_of, perform
+from insight.studies.workspace import brief_of, edits_of, evidence_by_id, feedback_of, perform, run_listed
 from insight.workflow.lease import Run
 from insight.workflow.models import Task
 from tools.report.markdown import to_markdown
@@ -38,19 +37,10 @@ def worker_names(task: Task) -> Sequence[str]:
     return [worker.name for worker in WORKERS]
 
 
-def worker(run: Run) -> Outcome[Any]:
-    agent: Any = next(worker for worker in WORKERS if worker.name == run.step.part)
-    return perform(run, agent, lambda context, artifact: [], gate="persona_gate")
-
-
-def cross_analysis(run: Run) -> Outcome[CrossAnalysis]:
-    return perform(run, CROSS_ANALYSIS, check_cross_analysis, gate="persona_gate")
-
-
 def writing(run: Run) -> Outcome[Manuscript]:
     if kept := kept_round(run.task):
         return Outcome(run.artifact(Manuscript, str(kept.manuscript)), [], [])
-    outcome = perform(run, GUARDED_WRITER, check_manuscript, gate="final_gate", feedback=feedback_of(run.task))
+    outcome = run_listed(run, feedback_of(run.task))
     if any(fallback.part == WRITER.part for fallback in outcome.artifact.fallbacks):
         _disclose_late(run.task, outcome.artifact)
     return outcome
@@ -67,9 +57,11 @@ def editing(run: Run) -> Outcome[Manuscript]:
     """A step of its own, so that rewording a block writes nothing else again."""
     if not edits_of(run.task).rewordings:
         return Outcome(run.task.artifact(Manuscript), [], [])
-    return perform(
-        run, EDITOR, lambda context, edited: [p for p in check_manuscript(context, edited) if p.severity == "defect"]
-    )
+    return perform(run, Checked(EDITOR, _defects))
+
+
+def _defects(context: Context, edited: Manuscript) -> list[Problem]:
+    return [problem for problem in check_manuscript(context, edited) if problem.severity == "defect"]
 
 
 def rendering(run: Run) -> Outcome[Page]:
@@ -85,4 +77,4 @@ def rendering(run: Run) -> Outcome[Page]:
 def evaluation(run: Run) -> Outcome[Evaluation]:
     if kept := kept_round(run.task):
         return Outcome(run.artifact(Evaluation, str(kept.evaluation)), [], [])
-    return perform(run, evaluator(audit), lambda context, artifact: [])
+    return run_listed(run)

@@ -2,34 +2,25 @@
 
 from functools import partial
 
-from agents.amazon_keywords import AMAZON_KEYWORDS
 from agents.artifacts import Recoding, Scope
 from agents.collection import AmazonKeywords, CodedPosts, CodedReviews, Intake, Posts, Reviews, SocialTerms
 from agents.context import Context
 from agents.plan import Plan, make_plan
 from agents.recoding import recode
-from agents.review_collection import REVIEW_COLLECTION
 from agents.runner import Agent, Outcome
-from agents.social_collection import SOCIAL_COLLECTION
-from agents.social_keywords import SOCIAL_KEYWORDS
-from agents.voc import POST_CODING, REVIEW_CODING
-from evaluation import collection as checks
+from evaluation.steps import Checked
 from insight.studies.intake import no_evidence
-from insight.studies.workspace import brief_of, choices_of, decisions, perform
+from insight.studies.workspace import brief_of, choices_of, decisions, perform, run_listed
 from insight.workflow.declaration import Verdict
 from insight.workflow.lease import Run
 from insight.workflow.models import Checkpoint, Task
 
 
 def amazon_keywords(run: Run) -> Outcome[AmazonKeywords]:
-    task, outcome = run.task, perform(run, AMAZON_KEYWORDS, checks.check_amazon_keywords, gate="keyword_gate")
+    task, outcome = run.task, run_listed(run)
     title = choices_of(task).category or brief_of(task).category or outcome.artifact.category
     Task.objects.filter(pk=task.pk).update(title=title)
     return outcome
-
-
-def social_keywords(run: Run) -> Outcome[SocialTerms]:
-    return perform(run, SOCIAL_KEYWORDS, checks.check_social_terms, gate="keyword_gate")
 
 
 def plan_of(task: Task) -> Plan:
@@ -40,31 +31,15 @@ def plan(run: Run) -> Outcome[Plan]:
     return Outcome(plan_of(run.task), [], [])
 
 
-def review_collection(run: Run) -> Outcome[Reviews]:
-    return perform(run, REVIEW_COLLECTION, checks.check_reviews)
-
-
 def judge_collection(task: Task) -> Verdict | None:
     """A collection that falls short waits for exports made by hand, once."""
     pause = task.artifact(Reviews).falls_short and not decisions(task, "export_gate").exclude(user=None).exists()
     return None if pause else Verdict(approved=True)
 
 
-def social_collection(run: Run) -> Outcome[Posts]:
-    return perform(run, SOCIAL_COLLECTION, checks.check_posts)
-
-
-def review_coding(run: Run) -> Outcome[CodedReviews]:
-    return perform(run, REVIEW_CODING, checks.check_coded_reviews)
-
-
-def post_coding(run: Run) -> Outcome[CodedPosts]:
-    return perform(run, POST_CODING, checks.check_coded_posts)
-
-
 def scope(run: Run) -> Outcome[Scope]:
     agent = Agent("S4", (CodedReviews, CodedPosts), Scope, partial(_joined, run.task))
-    return perform(run, agent, lambda context, artifact: [])
+    return perform(run, Checked(agent))
 
 
 def _joined(task: Task, context: Context) -> Scope:

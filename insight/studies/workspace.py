@@ -1,6 +1,6 @@
 """What the Master gives an agent: its context pack, and a workspace behind it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from functools import partial, reduce
 from operator import or_
@@ -8,7 +8,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from agents.artifacts import Problem, Scope
+from agents.artifacts import Scope
 from agents.brief import Brief
 from agents.collection import AmazonKeywords, CodedPosts, CodedReviews, LiveSources, sets_in
 from agents.context import A, Context, ContextPack
@@ -18,6 +18,7 @@ from agents.llm import Image
 from agents.plan import Choices
 from agents.runner import Agent, Outcome, run_agent
 from agents.study import Study
+from evaluation.steps import STEPS, Checked
 from insight.labels.packs import add_labels
 from insight.levers.packs import add_levers
 from insight.memory.packs import add_recalled
@@ -89,15 +90,13 @@ def study_of(task: Task) -> Study:
     return Study(Context(pack, _Onlooker(task)))
 
 
-def perform(
-    run: Run,
-    agent: Agent[A],
-    check: Callable[[Context, A], list[Problem]],
-    *,
-    gate: str = "",
-    feedback: Feedback | None = None,
-) -> Outcome[A]:
-    """`gate` is the one whose rejections this agent answers for."""
+def run_listed(run: Run, feedback: Feedback | None = None) -> Outcome[Any]:
+    """The agent that `STEPS` lists under this step's name."""
+    return perform(run, STEPS[str(run.step)], feedback)
+
+
+def perform(run: Run, checked: Checked, feedback: Feedback | None = None) -> Outcome[Any]:
+    agent, check, gate = checked
     task, gateway = run.task, gateway_of(run.task, run.progress)
     pack = pack_of(task, agent)
     pack.rejections = [d.reason for d in decisions(task, gate).filter(approved=False) if "chapter" not in d.changes]

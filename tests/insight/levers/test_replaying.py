@@ -2,7 +2,7 @@ import pytest
 
 from agents.collection import CodedReviews
 from agents.writer import Manuscript
-from evaluation.regression.steps import STEPS
+from evaluation.steps import STEPS
 from insight.labels.mentions import mention_correct
 from insight.labels.models import place_of
 from insight.levers.replaying import before_and_after, step_of

@@ -12,10 +12,10 @@ from agents.llm import Ask, Gateway
 from agents.llm.config import Config
 from agents.prose.judging import NAMES
 from agents.writer import Manuscript
+from evaluation.steps import STEPS
 from insight.quality.exhibit import exhibit_of
 from insight.quality.feedback import feedback_add
 from insight.quality.sorting import sort_cases
-from insight.studies import reporting
 from insight.studies.rewrites import _record_low_score
 from insight.studies.services import study_set_budget
 from insight.workflow.engine import advance
@@ -96,8 +96,8 @@ def test_evidence_that_cannot_be_traced_stops_the_study_until_it_is_mended(study
         manuscript.report.quotes()[0].evidence_id = "nobody"
         return check(context, manuscript)
 
-    check = reporting.check_manuscript
-    monkeypatch.setattr(reporting, "check_manuscript", miscited)
+    check = STEPS["writing"].check
+    monkeypatch.setitem(STEPS, "writing", STEPS["writing"]._replace(check=miscited))
     task = study()
     assert (task.state, task.latest(Manuscript)) == ("escalated", None)
     case = case_of(task, "A", source="failure")

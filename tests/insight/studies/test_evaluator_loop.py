@@ -4,8 +4,8 @@ from itertools import count
 import pytest
 
 from agents.edits import Edits
+from evaluation.steps import STEPS, Checked
 from insight.memory.knowledge import knowledge_search
-from insight.studies import reporting
 from insight.studies.workflow import GATES, STUDY
 from insight.studies.workspace import study_evidence
 from insight.workflow.models import Task
@@ -15,13 +15,13 @@ from insight.workflow.services import task_cancel
 @pytest.fixture
 def scoring(monkeypatch):
     """The real evaluator, with its score and its advice overruled."""
+    real = STEPS["evaluation"].agent
 
     def overrule(score, advice=Edits):
-        def evaluator(audit, real=reporting.evaluator):
-            agent = real(audit)
-            return replace(agent, draft=lambda c: agent.draft(c).model_copy(update={"score": score, "edits": advice()}))
+        def draft(context):
+            return real.draft(context).model_copy(update={"score": score, "edits": advice()})
 
-        monkeypatch.setattr(reporting, "evaluator", evaluator)
+        monkeypatch.setitem(STEPS, "evaluation", Checked(replace(real, draft=draft)))
 
     return overrule
 
