@@ -1,9 +1,8 @@
 import gc
 import os
 import time
-from typing import Any
 
-from celery import Celery, signals
+from celery import Celery
 
 from insight.workflow import queues
 
@@ -27,18 +26,3 @@ _probe = app.task(queues.note_probe, name="insight.workflow.probe", ignore_resul
 def probe(queue: str) -> None:
     queues.note_probe(queue, "sent", now := time.time())
     _probe.apply_async([queue, "taken", now], queue=queue)
-
-
-def _probe_after_sweep(sender: Any, **_: Any) -> None:
-    if sender.name == "insight.workflow.tasks.sweep":
-        probe(queues.STEPS)
-        probe(queues.LARGE)
-
-
-def _separate_threads(sender: Any, **_: Any) -> None:
-    if sender.pool_cls == "threads":
-        sender.pool_cls = queues.ThreadsByQueue
-
-
-signals.task_postrun.connect(_probe_after_sweep)
-signals.worker_init.connect(_separate_threads)

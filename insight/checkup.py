@@ -15,7 +15,7 @@ from agents.llm.ledger import Notebook
 from agents.llm.providers import KEYS, Provider
 from insight.accounts.links import mail_is_sent
 from insight.operations.stores import check_redis, migrate
-from insight.studies.live import VARIABLES, clients, configured_services
+from insight.studies.sources import SOURCES, client_of, configured_services
 from tools.analysis import check_models
 from tools.errors import InsightError
 from tools.sources.connection import Connection
@@ -33,8 +33,8 @@ def checkup() -> Iterator[Result]:
     yield _tried(_("Database"), _database)
     yield _tried(_("Working memory"), _memory)
     yield _tried(_("Model"), check_models)
-    for name, variable in VARIABLES.items():
-        yield _tried(name, partial(_service, name)) if name in configured_services() else _unused(name, variable)
+    for name, source in SOURCES.items():
+        yield _tried(name, partial(_service, name)) if name in configured_services() else _unused(name, source.variable)
     providers = {provider.name: provider for provider in settings.ENVIRONMENT.providers()}
     for model, variable in KEYS.items():
         name = model.title()
@@ -79,7 +79,7 @@ def _provider(provider: Provider) -> str:
 
 def _service(name: str) -> str:
     with Connection(sleep=lambda seconds: None) as link:
-        return next(client for client in clients([name], link) if client).check()
+        return str(client_of(name, link).check())
 
 
 def _mail() -> Result:

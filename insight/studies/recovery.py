@@ -11,6 +11,7 @@ from agents.brief import Brief
 from insight.accounts.models import User
 from insight.studies.models import brief_of
 from insight.studies.services import study_set_budget
+from insight.studies.sources import SOURCES
 from insight.workflow.models import ESCALATED, Status, Step, Task, locked
 from insight.workflow.services import task_resume, task_roll_back
 from tools.errors import InsightError
@@ -18,7 +19,7 @@ from tools.errors import InsightError
 LONGEST_LIMITATION = 300
 # These only narrow what is collected. After any later check, going on would put something unproven in the report.
 WAIVABLE_CHECKS = ("C1", "C2", "C3")
-SERVICE_OF = {"amazon_keywords": "Canopy", "review_collection": "Apify", "social_collection": "TikHub"}
+BUYS = {"amazon_keywords": "catalogue", "review_collection": "reviews", "social_collection": "social"}
 
 
 @dataclass(frozen=True)
@@ -37,8 +38,8 @@ class Failure:
     @property
     def service(self) -> str | None:
         """The live source that the step could do without."""
-        service = SERVICE_OF.get(self.step.name)
-        return service if not self.defects and service in self.task.input["services"] else None
+        used = (name for name in self.task.input["services"] if SOURCES[name].gives == BUYS.get(self.step.name))
+        return None if self.defects else next(used, None)
 
     @property
     def waivable(self) -> bool:

@@ -21,9 +21,10 @@ from insight.accounts.models import User, locked_user
 from insight.accounts.permissions import tasks_for
 from insight.accounts.quotas import quota_check
 from insight.levers.packs import levers_for
-from insight.studies.live import can_collect, configured_services
+from insight.studies.live import can_collect
 from insight.studies.models import Content, Upload
 from insight.studies.photos import photo_save
+from insight.studies.sources import configured_services
 from insight.workflow.declaration import Verdict
 from insight.workflow.engine import advance
 from insight.workflow.gateway import model_pins

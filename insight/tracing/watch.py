@@ -14,6 +14,7 @@ from django.utils.module_loading import import_string
 from insight.reports.delivery.outbox import send_due
 from insight.reports.models import Topic
 from insight.tracing.troubles import troubles_find
+from insight.workflow.engine import sweep
 
 SECONDS = 30
 logger = logging.getLogger(__name__)
@@ -27,10 +28,16 @@ def keep_watch() -> None:
         send_due(topic=Topic.ESCALATION)
 
 
+def jobs() -> list[Callable[[], None]]:
+    """Beat is a process of its own where there is Redis, and lost work must not wait for it to return."""
+    sweeps = [sweep] if settings.ENVIRONMENT.redis_url else []
+    exports = [import_string("insight.tracing.otel.spans_export")] if settings.TRACING.otlp_url else []
+    return [keep_watch, *sweeps, *exports]
+
+
 @cache
 def watch_start() -> None:
-    exports = [import_string("insight.tracing.otel.spans_export")] if settings.TRACING.otlp_url else []
-    for job in (keep_watch, *exports):
+    for job in jobs():
         threading.Thread(target=_repeat, args=[job], name=job.__name__, daemon=True).start()
 
 

@@ -5,23 +5,17 @@ Each sweep sends a probe down each queue. While no probe that followed a message
 
 import time
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, Any
 
-from celery.concurrency.base import apply_target
-from celery.concurrency.thread import ApplyResult, TaskPool
 from django.conf import settings
 from django.core.cache import cache
 from django.core.cache.backends.base import BaseCache
 from django.core.cache.backends.locmem import LocMemCache
 
-from insight.workflow.turns import yield_to_small_work
-
 if TYPE_CHECKING:
     from insight.workflow.models import Step
 
 QUICK, STEPS, LARGE = QUEUES = "quick", "steps", "large"
-LARGE_THREADS = 4
 NOTE_SECONDS = 24 * 3600
 _QUICK_CHORES = ("insight.reports.delivery.",)
 
@@ -59,26 +53,3 @@ def _notes() -> BaseCache:
     """They lie where the messages do, so that both are lost together."""
     in_process = settings.CELERY_BROKER_URL.startswith("memory:")
     return LocMemCache("queues", {"OPTIONS": {"MAX_ENTRIES": 5000}}) if in_process else cache
-
-
-class ThreadsByQueue(TaskPool):  # type: ignore[misc]
-    """With one set of threads, the steps that wait for their heavy turn would soon hold them all."""
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self._own = {
-            QUICK: ThreadPoolExecutor(4),
-            LARGE: ThreadPoolExecutor(LARGE_THREADS, initializer=yield_to_small_work),
-        }
-
-    def on_apply(
-        self, target: Any, args: Any, kwargs: Any, callback: Any = None, accept_callback: Any = None, **_: Any
-    ) -> ApplyResult:
-        _name, _id, request, *_body = args
-        threads = self._own.get(request["delivery_info"]["routing_key"]) or self.executor
-        return ApplyResult(threads.submit(apply_target, target, args, kwargs, callback, accept_callback))
-
-    def on_stop(self) -> None:
-        for threads in self._own.values():
-            threads.shutdown(cancel_futures=True)
-        super().on_stop()

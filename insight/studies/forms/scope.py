@@ -17,6 +17,7 @@ from insight.studies.forms.gates import GateForm
 from insight.studies.forms.typed import Remembering, Shown
 from insight.studies.gates.scope import MOST_ADDED, MOST_KEYWORDS, MOST_TERMS, ScopeChanges, plan_with, terms_of
 from insight.studies.live import price_of
+from insight.studies.sources import given_by
 from insight.studies.steps import plan_of
 from insight.studies.workspace import choices_of
 from tools.keywords.pool import PoolProduct, is_asin
@@ -80,7 +81,7 @@ class ScopeForm(GateForm):
 
     def build(self) -> None:
         self.plan, self.found = plan_of(self.task), self.task.artifact(AmazonKeywords)
-        self.sources, self.services = self.task.artifact(Intake).sources, self.task.input["services"]
+        self.sources, self.given = self.task.artifact(Intake).sources, given_by(self.task.input["services"])
         self.terms = terms_of(self.task)
         self.notes = [worded(gap) for gap in self.found.gaps]
         if self.found.narrower:
@@ -96,7 +97,7 @@ class ScopeForm(GateForm):
         self._add_counts("countries", _("Countries"), self._countries(), self.plan.left_out_countries)
         self._add_counts("years", _("Years"), self._years(), self.plan.left_out_years)
         self.doubts = list(dict.fromkeys(worded(row.reason) for row in self.found.countries if row.reason))
-        if {"Apify", "TikHub"} & set(self.services):
+        if {"reviews", "social"} & self.given:
             self._add_collection()
 
     def term_fields(self) -> list[forms.BoundField]:
@@ -149,10 +150,10 @@ class ScopeForm(GateForm):
 
     def _offer(self, plan: Plan) -> str:
         size, parts = PLANS[plan.depth], []
-        if "Apify" in self.services:
+        if "reviews" in self.given:
             counts = {"products": len(plan.to_collect()), "reviews": size.reviews_each}
             parts.append(gettext("%(products)d products, up to %(reviews)d reviews each") % counts)
-        if "TikHub" in self.services and any(plan.terms.values()):
+        if "social" in self.given and any(plan.terms.values()):
             parts.append(gettext("%(posts)s posts") % {"posts": f"{size.posts:,}"})
         price = gettext("about ¥%(yuan)d") % {"yuan": price_of(self.task, plan)}
         return " · ".join([gettext(size.name), price, *parts])
@@ -173,7 +174,7 @@ class ScopeForm(GateForm):
             label=_("How much to collect"), choices=depths, initial=self.plan.depth, widget=forms.RadioSelect
         )
         choices = choices_of(self.task)
-        if "Apify" in self.services:
+        if "reviews" in self.given:
             self.fields["added"] = ListField(
                 label=_("Add products by ASIN"),
                 initial=choices.added_asins,
@@ -183,7 +184,7 @@ class ScopeForm(GateForm):
                 rows=2,
                 help_text=_("Their reviews are bought before those of the products that the search found."),
             )
-        if "TikHub" in self.services:
+        if "social" in self.given:
             names = [(name, platform_name(name)) for name in self.terms]
             self.add_ticks(
                 "platforms", _("Platforms"), names, [n for n in self.terms if n not in choices.left_out_platforms]

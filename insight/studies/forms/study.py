@@ -11,10 +11,10 @@ from insight.accounts.models import User
 from insight.accounts.permissions import may_act
 from insight.reports.recipients import recipients_checked
 from insight.studies.forms.fields import ListField
-from insight.studies.live import configured_services
 from insight.studies.models import brief_of
 from insight.studies.photos import photo_file, photo_kept, photo_named, photo_save, photo_token
 from insight.studies.services import MAX_ASINS, MAX_CATEGORY, brief_from
+from insight.studies.sources import configured_services, given_by
 from insight.workflow.models import Decision, Task
 from tools.errors import InsightError
 from tools.keywords.idioms import PLATFORMS
@@ -63,7 +63,7 @@ class BriefForm(forms.Form):
         message = gettext("Data and models together. The study stops there; at most ¥%(most)g.")
         self.fields["budget"].help_text = message % {"most": settings.ENVIRONMENT.budget}
         self.fields["budget"].widget.attrs["placeholder"] = f"{settings.ENVIRONMENT.budget:g}"
-        if "TikHub" not in configured_services() and not self.initial.get("platforms"):
+        if "social" not in given_by(configured_services()) and not self.initial.get("platforms"):
             del self.fields["platforms"]
         if settings.ENVIRONMENT.providers():
             self.fields["category"].required = False

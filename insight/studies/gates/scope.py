@@ -11,6 +11,7 @@ from agents.plan import Choices, Plan, make_plan
 from insight.language import worded
 from insight.studies.gates.settlement import ChangeError, Settlement, Typed, instead_of, require_known
 from insight.studies.live import price_of
+from insight.studies.sources import given_by
 from insight.studies.steps import plan_of
 from insight.studies.workspace import choices_of
 from insight.workflow.models import Task
@@ -118,7 +119,7 @@ def _check(task: Task, changes: ScopeChanges, plan: Plan) -> None:
     require_known(changes.left_out_countries or (), [row.country for row in found.countries])
     require_known(changes.left_out_years or (), [row.year for row in found.years])
     require_known([plan.depth], [*PLANS, "none"])
-    if changes.added_asins and "Apify" not in task.input["services"]:
+    if changes.added_asins and "reviews" not in given_by(task.input["services"]):
         raise ChangeError(_("This study has no live source of reviews, so it cannot add products. Add a file instead."))
 
 

@@ -9,8 +9,8 @@ from insight.accounts.permissions import task_named, user_of
 from insight.language import page_language
 from insight.studies.forms.study import StudyForm, rerun_of
 from insight.studies.forms.uploads import Files
-from insight.studies.live import configured_services
 from insight.studies.services import study_start
+from insight.studies.sources import configured_services
 from tools.errors import InsightError
 
 

@@ -1,12 +1,15 @@
 import json
 import re
 import signal
+import sqlite3
 import subprocess
 from collections import Counter
+from contextlib import closing
 
 import pytest
 
 from tests.insight.program import Program
+from tools.analysis.models import PUBLISHED
 
 
 @pytest.fixture(scope="module")
@@ -84,8 +87,12 @@ def test_a_study_resumes_after_a_gate_a_failure_and_ctrl_c_to_a_short_report(ins
     given = ["--reviews", few_reviews, "--recipient", "boss@firm.example", "--out", out]
     waiting = insight.refuses("run", "kettle", "--marketplace", "us", *given)
     study = re.search(r"insight resume (\w+)", waiting)[1]
-    without_model = Program(insight.home, INSIGHT_MODEL_DIR=str(tmp_path), HF_ASSETS_CACHE=str(tmp_path))
-    assert "INSIGHT_MODEL_DIR" in without_model.refuses("resume", "--yes", "--out", out)
+    for name in PUBLISHED:  # enough to start with, so that the study fails at the step that loads them
+        (tmp_path / name).touch()
+    damaged_model = Program(insight.home, INSIGHT_MODEL_DIR=str(tmp_path), HF_ASSETS_CACHE=str(tmp_path))
+    assert f"insight resume {study}" in damaged_model.refuses("resume", "--yes", "--out", out)
+    with closing(sqlite3.connect(insight.home / "insight.sqlite3")) as database:
+        assert database.execute("SELECT state FROM workflow_task WHERE id = ?", [study]).fetchone() == ("escalated",)
     with insight.started("insight", "resume", "--yes", "--out", out, stderr=subprocess.PIPE) as interrupted:
         next(line for line in interrupted.stderr if "Analyse reviews" in line)
         interrupted.send_signal(signal.SIGINT)

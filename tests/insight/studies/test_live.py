@@ -10,6 +10,7 @@ from agents.artifacts import Scope
 from insight.environment import Environment
 from insight.studies import live
 from insight.studies.archiving import archive_folder
+from insight.studies.sources import SOURCES
 from insight.studies.workflow import GATES
 from insight.studies.workspace import study_evidence
 from insight.workflow.models import Checkpoint, PaidReply
@@ -20,6 +21,7 @@ from tests.insight.studies.forms import decide, page_of
 from tests.insight.waiting import at_rest
 from tests.stand_ins import kettles
 from tests.stand_ins.services import stand_ins
+from tools.sources.tikhub import platforms
 
 
 @pytest.fixture
@@ -31,7 +33,8 @@ def services(settings, monkeypatch):
             given |= {variable: service.key, f"{name.upper()}_BASE_URL": service.url}
         settings.ENVIRONMENT = Environment.model_validate(given)
         monkeypatch.setattr(live, "Connection", partial(live.Connection, sleep=lambda seconds: None))
-        monkeypatch.setattr(live, "platforms", partial(live.platforms, caption_origins=[services.tikhub.url]))
+        local = partial(platforms, caption_origins=[services.tikhub.url])
+        monkeypatch.setitem(SOURCES, "TikHub", SOURCES["TikHub"]._replace(adapted=local))
         monkeypatch.setattr(SharedLimiter, "wait", SharedLimiter.reserve)
         yield services
 

@@ -94,7 +94,7 @@ def test_a_service_call_is_one_span_with_its_retries_and_cost(worker, task, monk
 
     connections, script["shop"] = [], collect
     monkeypatch.setattr(live, "Connection", connect)
-    monkeypatch.setattr(live, "clients", lambda *arguments: (None, None, None))
+    monkeypatch.setattr(live, "sources_of", lambda *arguments: None)
     Task.objects.update(input={"services": ["Shop"]})
     with StandIn() as shop:
         shop.fail("find", 503, times=2)

@@ -14,6 +14,7 @@ from filelock import FileLock
 
 from agents.llm import Ask
 from insight.operations import stores
+from insight.tracing import watch
 from insight.tracing.spans import cost_of
 from insight.workflow import engine, outages
 from insight.workflow.execution import run_step
@@ -163,3 +164,13 @@ def test_a_message_for_a_deleted_task_does_nothing(task, lost_messages):
     engine.advance(task_id)
     run_step(step_id)
     assert not calls
+
+
+def test_without_beat_the_deployed_watch_recovers_a_lost_message(task, lost_messages, settings):
+    engine.advance(task.pk)
+    lost_messages.undo()
+    expire(task)
+    settings.ENVIRONMENT = settings.ENVIRONMENT.model_copy(update={"redis_url": "redis://unused"})
+    for job in watch.jobs():
+        job()
+    assert at_rest(task).state == "review"

@@ -8,6 +8,7 @@ from django.utils import timezone
 from insight.workflow import canvas, engine, queues, tasks, turns
 from insight.workflow.declaration import Stage, Work, Workflow
 from insight.workflow.models import Status, Task
+from insight.workflow.worker import LARGE_THREADS
 from tests.insight.waiting import at_rest, until
 from tests.insight.workflow.toy import TOY, calls, perform, script
 
@@ -42,7 +43,7 @@ def feast(start):
     go = threading.Event()
     script.update({f"peel:{sack}": lambda run: go.wait(60) and None for sack in SACKS})
     task = start("feast")
-    until(lambda: calls and task.steps.filter(status=Status.RUNNING).count() == queues.LARGE_THREADS)
+    until(lambda: calls and task.steps.filter(status=Status.RUNNING).count() == LARGE_THREADS)
     yield task, go
     go.set()
     at_rest(task)
