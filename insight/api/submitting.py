@@ -17,7 +17,8 @@ from insight.api.schemas import NewStudy
 from insight.reports.recipients import recipients_checked
 from insight.studies.intake import products_of, reading_of
 from insight.studies.models import Content, Upload
-from insight.studies.services import brief_from, study_start, upload_delete, upload_save
+from insight.studies.services import brief_from, study_start
+from insight.studies.uploads import upload_delete, upload_save
 from insight.workflow.models import Task
 
 BRIEF = {"category", "marketplace", "language", "asins", "own_asin", "platforms", "since", "until"}

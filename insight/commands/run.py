@@ -11,7 +11,8 @@ from insight.commands.preview import read_options
 from insight.reports.recipients import recipients_checked
 from insight.studies.intake import upload_check
 from insight.studies.models import Content, Upload
-from insight.studies.services import brief_from, study_start, upload_copy, upload_delete
+from insight.studies.services import brief_from, study_start
+from insight.studies.uploads import upload_copy, upload_delete
 from insight.studies.workflow import GATES
 from insight.workflow.outages import explaining
 from tools.errors import InsightError

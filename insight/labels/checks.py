@@ -12,8 +12,9 @@ from insight.accounts.models import User
 from insight.labels.keeping import correction_add, current, named_by
 from insight.labels.models import Kind, SpotCheck
 from insight.labels.packs import taken_up
-from insight.studies.evidence import records_in, records_named
-from insight.studies.workspace import evidence_sets, settled_brief, study_of
+from insight.studies.decided import settled_brief
+from insight.studies.evidence import evidence_sets, records_in, records_named
+from insight.studies.workspace import study_of
 from insight.workflow.declaration import Verdict
 from insight.workflow.models import DELIVERED, Step, Task, locked
 from insight.workflow.services import gate_decide, open_gate

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from insight.accounts.models import User
 from insight.labels.models import Correction
 from insight.labels.packs import category_of
-from insight.studies.workspace import settled_brief
+from insight.studies.decided import settled_brief
 from insight.workflow.models import Task
 from tools.errors import InsightError
 from tools.facts.tags import value_of

@@ -16,8 +16,8 @@ from insight.reports.exports import EXPORTS, Export
 from insight.reports.files import files_write
 from insight.reports.models import ArchivedReport
 from insight.reports.summary import summary_of
-from insight.studies.evidence import load_evidence
-from insight.studies.workspace import brief_of, evidence_sets
+from insight.studies.evidence import evidence_sets, load_evidence
+from insight.studies.models import brief_of
 from insight.workflow.models import DELIVERED, Task
 from tools.errors import InsightError, TransientError
 from tools.language import LOCALES

@@ -10,8 +10,7 @@ from agents.llm import ModelError
 from agents.prose.translation import translate
 from insight.accounts.permissions import may_act, task_named, user_of
 from insight.language import page_language
-from insight.studies.evidence import records_named
-from insight.studies.workspace import evidence_sets
+from insight.studies.evidence import evidence_sets, records_named
 from insight.workflow.gateway import gateway_of
 from insight.workflow.models import Task, locked
 from tools.report.excerpts import excerpt

@@ -1,9 +1,7 @@
 """What sign-off sets going."""
 
 from functools import partial
-from pathlib import Path
 
-from django.conf import settings
 from django.db import transaction
 from django.urls import reverse
 
@@ -17,10 +15,11 @@ from insight.reports.delivery.tokens import public
 from insight.reports.exports import Export
 from insight.reports.models import IndexRequest
 from insight.reports.recipients import recipients_checked
+from insight.studies.decided import edits_of, settled_brief
+from insight.studies.evidence import evidence_by_id
 from insight.studies.gates.lessons import lessons_draw
-from insight.studies.models import Persona
+from insight.studies.models import Persona, brief_of
 from insight.studies.reporting import Page
-from insight.studies.workspace import brief_of, edits_of, evidence_by_id, settled_brief
 from insight.workflow.lease import Run
 from insight.workflow.models import Task
 from tools.report.wording import Wording
@@ -28,11 +27,6 @@ from tools.report.wording import Wording
 
 class Archive(Artifact):
     knowledge_entries: int
-
-
-def archive_folder(task: Task) -> Path:
-    """Where the archive is not on S3."""
-    return Path(settings.MEDIA_ROOT) / "archive" / str(task.pk)
 
 
 def archive(run: Run) -> Outcome[Archive]:

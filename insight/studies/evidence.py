@@ -11,12 +11,13 @@ from django.db import connection, transaction
 from django.db.models import Exists, Model, OuterRef
 from django.dispatch import receiver
 
-from agents.collection import sets_in
+from agents.artifacts import Scope
+from agents.collection import CodedPosts, CodedReviews, sets_in
 from agents.study import SharedEvidence
 from agents.voc import LARGE_RECORDS
 from insight.heap import give_back_memory
 from insight.studies.models import EvidenceRow, EvidenceSet, MentionRow
-from insight.workflow.models import Step, rested
+from insight.workflow.models import Step, Task, rested
 from tools.records import Evidence, Mention, Record
 
 ROWS_A_TRANSACTION = 1000  # SQLite has one writer, so each must be short
@@ -57,6 +58,20 @@ def records_left(reference: str, kind: str, without: str, window: slice) -> list
 def records_named(sets: Sequence[str], ids: Sequence[str]) -> list[Record]:
     rows = EvidenceRow.objects.filter(set__in=sets_in(sets), evidence_id__in=ids).order_by("evidence_id")
     return [Record.model_validate_json(data) for data in rows.values_list("data", flat=True)]
+
+
+def evidence_sets(task: Task) -> list[str]:
+    if (scope := task.latest(Scope)) and scope.recoding:
+        return [scope.recoding.records]
+    return sets_in([task.artifact(CodedReviews).records, task.artifact(CodedPosts).records])
+
+
+def study_evidence(task: Task) -> list[Evidence]:
+    return evidence_in(task.pk, evidence_sets(task))
+
+
+def evidence_by_id(task: Task) -> dict[str, Evidence]:
+    return {record.id: record for record in study_evidence(task)}
 
 
 def evidence_in(task_id: str, sets: Sequence[str]) -> list[Evidence]:

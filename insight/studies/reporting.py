@@ -18,8 +18,11 @@ from evaluation.insight import check_manuscript
 from evaluation.rendering import check_rendering
 from evaluation.steps import Checked
 from insight.reports.page import render_html
+from insight.studies.decided import edits_of, feedback_of
+from insight.studies.evidence import evidence_by_id
+from insight.studies.models import brief_of
 from insight.studies.rewrites import kept_round
-from insight.studies.workspace import brief_of, edits_of, evidence_by_id, feedback_of, perform, run_listed
+from insight.studies.workspace import perform, run_listed
 from insight.workflow.lease import Run
 from insight.workflow.models import Task
 from tools.report.markdown import to_markdown

@@ -8,7 +8,8 @@ from agents.prose.judging import NAMES
 from agents.writer import Manuscript
 from insight.quality.cases import record_case
 from insight.quality.models import Source
-from insight.studies.workspace import brief_of, decisions, edits_of
+from insight.studies.decided import decisions, edits_of
+from insight.studies.models import brief_of
 from insight.workflow.declaration import Verdict
 from insight.workflow.models import Decision, Task
 from tools.report.sentences import say

@@ -9,8 +9,10 @@ from agents.plan import Plan, make_plan
 from agents.recoding import recode
 from agents.runner import Agent, Outcome
 from evaluation.steps import Checked
+from insight.studies.decided import choices_of, decisions
 from insight.studies.intake import no_evidence
-from insight.studies.workspace import brief_of, choices_of, decisions, perform, run_listed
+from insight.studies.models import brief_of
+from insight.studies.workspace import perform, run_listed
 from insight.workflow.declaration import Verdict
 from insight.workflow.lease import Run
 from insight.workflow.models import Checkpoint, Task

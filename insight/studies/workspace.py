@@ -2,20 +2,14 @@
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
-from functools import partial, reduce
-from operator import or_
+from functools import partial
 from typing import Any
 
-from django.db.models import QuerySet
-
-from agents.artifacts import Scope
-from agents.brief import Brief
-from agents.collection import AmazonKeywords, CodedPosts, CodedReviews, LiveSources, sets_in
+from agents.collection import LiveSources
 from agents.context import A, Context, ContextPack
 from agents.cross_analysis import WORKERS
-from agents.edits import Edits, Feedback
+from agents.edits import Feedback
 from agents.llm import Image
-from agents.plan import Choices
 from agents.runner import Agent, Outcome, run_agent
 from agents.study import Study
 from evaluation.steps import STEPS, Checked
@@ -23,18 +17,16 @@ from insight.labels.packs import add_labels
 from insight.levers.packs import add_levers
 from insight.memory.packs import add_recalled
 from insight.memory.rules import require_schema
-from insight.studies.evidence import evidence_in, evidence_store, load_evidence, records_in, records_left
+from insight.studies.decided import decisions, edits_of, settled_brief
+from insight.studies.evidence import evidence_store, load_evidence, records_in, records_left, study_evidence
 from insight.studies.intake import uploaded_records
 from insight.studies.live import live_sources
-from insight.studies.models import brief_of as brief_of
 from insight.studies.photos import photo_named
 from insight.tracing.spans import span
 from insight.workflow.gateway import gateway_of
 from insight.workflow.lease import Run
-from insight.workflow.models import Checkpoint, Decision, Task
+from insight.workflow.models import Checkpoint, Task
 from tools.records import Evidence, Kind, Record
-
-EDITING_GATES = ("persona_gate", "rewrite", "final_gate")
 
 
 class StudyWorkspace:
@@ -120,46 +112,3 @@ def pack_of(task: Task, agent: Agent[Any]) -> ContextPack:
         limitations=task.input.get("limitations", []),
         output_schema=f"{agent.output.__name__} v{agent.output.schema_version}",
     )
-
-
-def settled_brief(task: Task) -> Brief:
-    """With the narrower category that a person chose, and the names that S1 found."""
-    brief, found = brief_of(task), task.latest(AmazonKeywords)
-    brief.category = choices_of(task).category or brief.category
-    return found.named(brief) if found else brief
-
-
-def choices_of(task: Task) -> Choices:
-    """People's latest choices, which outlast a rejection."""
-    made = decisions(task, "keyword_gate", "export_gate").exclude(user=None).select_related("step")
-    latest = {decision.step.name: decision.changes for decision in made if decision.changes}
-    return Choices.model_validate(latest.get("keyword_gate", {}) | latest.get("export_gate", {}))
-
-
-def decisions(task: Task, *gates: str) -> QuerySet[Decision]:
-    return Decision.objects.filter(step__task=task, step__name__in=gates)
-
-
-def edits_of(task: Task) -> Edits:
-    return reduce(or_, (Edits.model_validate(each.changes) for each in decisions(task, *EDITING_GATES)), Edits())
-
-
-def feedback_of(task: Task) -> Feedback:
-    """The evaluator's advice, and people's reasons for rejecting a chapter."""
-    advised = [Feedback.model_validate(each.changes.get("feedback", {})) for each in decisions(task, "rewrite")]
-    rejected = [each for each in decisions(task, "final_gate") if "chapter" in each.changes]
-    return reduce(or_, advised + [Feedback(advice={d.changes["chapter"]: [d.reason]}) for d in rejected], Feedback())
-
-
-def evidence_sets(task: Task) -> list[str]:
-    if (scope := task.latest(Scope)) and scope.recoding:
-        return [scope.recoding.records]
-    return sets_in([task.artifact(CodedReviews).records, task.artifact(CodedPosts).records])
-
-
-def study_evidence(task: Task) -> list[Evidence]:
-    return evidence_in(task.pk, evidence_sets(task))
-
-
-def evidence_by_id(task: Task) -> dict[str, Evidence]:
-    return {record.id: record for record in study_evidence(task)}

@@ -47,7 +47,8 @@ def measure(path):
 
     from insight.accounts.models import local_owner
     from insight.studies.models import EvidenceRow
-    from insight.studies.services import brief_from, study_start, upload_copy
+    from insight.studies.services import brief_from, study_start
+    from insight.studies.uploads import upload_copy
     from insight.workflow.execution import run_step
 
     owner, lengths = local_owner(), []

@@ -28,8 +28,9 @@ from insight.reports.delivery.links import link_to_copy
 from insight.reports.delivery.tokens import link_path
 from insight.reports.urls import hooks
 from insight.studies import gates
-from insight.studies.services import brief_from, study_start, upload_copy
-from insight.studies.workspace import study_evidence
+from insight.studies.evidence import study_evidence
+from insight.studies.services import brief_from, study_start
+from insight.studies.uploads import upload_copy
 from tests.insight.program import REVIEWS, first_rows
 from tests.insight.waiting import at_rest
 

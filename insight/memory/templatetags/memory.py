@@ -8,7 +8,7 @@ from django.template import Context
 from insight.accounts.permissions import tasks_for, user_of
 from insight.memory.lessons import lessons_pinned
 from insight.memory.studies import PIN, drawn_on
-from insight.studies.workspace import settled_brief
+from insight.studies.decided import settled_brief
 from insight.workflow.models import Task
 
 register = template.Library()

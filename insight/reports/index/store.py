@@ -15,8 +15,8 @@ from agents.writer import Manuscript
 from insight.reports.index.building import index_write
 from insight.reports.index.columns import Index
 from insight.reports.models import IndexRequest
-from insight.studies.evidence import load_evidence
-from insight.studies.workspace import edits_of, evidence_sets
+from insight.studies.decided import edits_of
+from insight.studies.evidence import evidence_sets, load_evidence
 from insight.workflow.models import Checkpoint, Task
 
 STUDIES_KEPT_OPEN = 8

@@ -12,7 +12,7 @@ from insight.security.deleting.files import drafts_erase, folders_erase, mail_er
 from insight.security.deleting.rows import rows_erase
 from insight.security.models import Deletion
 from insight.studies.models import Upload
-from insight.studies.services import upload_delete
+from insight.studies.uploads import upload_delete
 from insight.workflow.models import CANCELLED, Task, locked, rested
 
 PATIENCE = timedelta(minutes=10)  # with a step that has not stopped, and with a pass that has not finished

@@ -17,7 +17,7 @@ from insight.memory.working import recall, remember
 from insight.studies.intake import products_of, reading_of
 from insight.studies.models import Content, Upload
 from insight.studies.reading import corrected, corrections
-from insight.studies.services import upload_delete, upload_save
+from insight.studies.uploads import upload_delete, upload_save
 from tools.errors import InsightError
 from tools.reading import MEANINGS, AmbiguousDatesError, Header, NoTextColumnError
 

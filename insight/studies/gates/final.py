@@ -15,9 +15,10 @@ from agents.prose.rewordings import FIXED_CHAPTER, open_blocks, rewordings
 from agents.writer import Manuscript
 from insight.language import page_language
 from insight.memory.working import recall, remember
+from insight.studies.decided import edits_of
 from insight.studies.gates.aspects import hiding, own_aspects
 from insight.studies.gates.settlement import ChangeError, Settlement, Typed, require_known, stored
-from insight.studies.workspace import brief_of, edits_of
+from insight.studies.models import brief_of
 from insight.workflow.models import Task
 from insight.workflow.progress import in_words
 from tools.language import Label, Language

@@ -11,9 +11,10 @@ from agents.cross_analysis import CrossAnalysis
 from agents.cross_analysis.personas import Persona, as_edited, can_bound, draft_personas
 from agents.edits import Edits, Signs
 from insight.language import worded
+from insight.studies.decided import edits_of
 from insight.studies.gates.aspects import AspectEdit, hiding, listed, revising
 from insight.studies.gates.settlement import ChangeError, Settlement, Typed, instead_of, require_known, stored
-from insight.studies.workspace import edits_of, study_of
+from insight.studies.workspace import study_of
 from insight.workflow.models import Task
 from tools import facets
 from tools.facts.tags import family_of, value_of

@@ -9,11 +9,11 @@ from pydantic import Field, StringConstraints, field_validator
 from agents.collection import AmazonKeywords, Reviews, SocialTerms
 from agents.plan import Choices, Plan, make_plan
 from insight.language import worded
+from insight.studies.decided import choices_of
 from insight.studies.gates.settlement import ChangeError, Settlement, Typed, instead_of, require_known
 from insight.studies.live import price_of
 from insight.studies.sources import given_by
 from insight.studies.steps import plan_of
-from insight.studies.workspace import choices_of
 from insight.workflow.models import Task
 from tools.keywords.idioms import Platform
 from tools.records import Product

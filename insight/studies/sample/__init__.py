@@ -4,7 +4,8 @@ from pathlib import Path
 
 from insight.accounts.models import User
 from insight.studies.models import Content
-from insight.studies.services import brief_from, study_start, upload_copy
+from insight.studies.services import brief_from, study_start
+from insight.studies.uploads import upload_copy
 from insight.studies.workflow import GATES
 from insight.workflow.models import Task
 

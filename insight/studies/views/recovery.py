@@ -8,7 +8,8 @@ from insight.accounts.permissions import task_named, user_of
 from insight.studies.forms.study import EditForm
 from insight.studies.forms.uploads import Files
 from insight.studies.recovery import study_continue, study_edit
-from insight.studies.services import study_add_files, study_remove_file, upload_delete
+from insight.studies.services import study_add_files, study_remove_file
+from insight.studies.uploads import upload_delete
 from insight.studies.views.tasks import action, render_task
 from insight.workflow.models import ESCALATED, Task
 from insight.workflow.services import task_cancel, task_resume, task_roll_back

@@ -7,7 +7,8 @@ from agents.llm.errors import BudgetError
 from insight.accounts.models import User, local_owner
 from insight.accounts.quotas import QuotaError, spend_of
 from insight.environment import Environment
-from insight.studies.services import brief_from, study_set_budget, study_start, upload_copy
+from insight.studies.services import brief_from, study_set_budget, study_start
+from insight.studies.uploads import upload_copy
 from insight.tracing.models import Span
 from insight.tracing.spans import record_cost
 from insight.workflow.ledger import TaskLedger

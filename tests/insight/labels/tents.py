@@ -5,8 +5,8 @@ from agents.collection import CodedReviews
 from agents.context import ContextPack
 from agents.edits import AspectChange, Edits
 from insight.labels.packs import add_labels
+from insight.studies.evidence import study_evidence
 from insight.studies.models import brief_of
-from insight.studies.workspace import study_evidence
 from insight.workflow.models import Decision, Step
 from tests import coded
 from tests.in_memory import Workspace

@@ -8,8 +8,8 @@ from agents.writer import Manuscript
 from insight.accounts.links import sign_in_path
 from insight.labels import checks, wording
 from insight.labels.models import Correction
+from insight.studies.evidence import evidence_by_id
 from insight.studies.history import history
-from insight.studies.workspace import evidence_by_id
 from insight.workflow.services import task_resume
 from tests import coded
 from tests.insight.browsing import assert_accessible

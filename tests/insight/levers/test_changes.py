@@ -11,7 +11,8 @@ from insight.levers.trials import trial_of
 from insight.levers.versions import latest_version, levers_at
 from insight.quality.models import BadCase, FaultGroup, Ticket
 from insight.studies.models import brief_of
-from insight.studies.services import brief_from, study_start, upload_copy
+from insight.studies.services import brief_from, study_start
+from insight.studies.uploads import upload_copy
 from insight.tracing.models import Span
 from insight.workflow.models import Task
 from tests.insight.studies.staged import unsaved

@@ -7,7 +7,8 @@ from insight.labels.mentions import mention_correct
 from insight.labels.models import place_of
 from insight.levers.replaying import before_and_after, step_of
 from insight.quality.models import BadCase
-from insight.studies.services import brief_from, study_start, upload_copy
+from insight.studies.services import brief_from, study_start
+from insight.studies.uploads import upload_copy
 from insight.studies.workspace import study_of
 from tests.insight.labels.tents import decide, saying, stored
 from tests.insight.studies.staged import staged

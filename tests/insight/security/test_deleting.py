@@ -21,7 +21,8 @@ from insight.security.environment import Retention
 from insight.security.models import Deletion
 from insight.studies import intake
 from insight.studies.models import Upload, brief_of
-from insight.studies.services import brief_from, study_start, upload_copy
+from insight.studies.services import brief_from, study_start
+from insight.studies.uploads import upload_copy
 from insight.workflow.models import Task
 from insight.workflow.services import task_cancel
 from tests.insight.quality.made import case

@@ -36,8 +36,8 @@ from insight.reports.delivery.outbox import send_due
 from insight.reports.page import render_html
 from insight.security.deleting.services import erase_due
 from insight.studies import gates, reporting
+from insight.studies.evidence import evidence_by_id
 from insight.studies.models import brief_of
-from insight.studies.workspace import evidence_by_id
 from insight.tracing.alerts import alert_raise
 from insight.tracing.models import Trouble
 from insight.workflow.models import Task

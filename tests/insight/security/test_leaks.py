@@ -3,7 +3,7 @@ from types import SimpleNamespace
 from insight.accounts.models import Role, User
 from insight.reports import translating
 from insight.studies.intake import reading_of
-from insight.studies.services import upload_copy
+from insight.studies.uploads import upload_copy
 from tests.insight.studies.staged import unsaved
 
 

@@ -1,7 +1,8 @@
 import pytest
 
 from insight.environment import Environment
-from insight.studies.services import brief_from, study_start, upload_copy
+from insight.studies.services import brief_from, study_start
+from insight.studies.uploads import upload_copy
 from tests.insight.waiting import at_rest
 from tests.stand_ins.models import ClaudeStandIn
 

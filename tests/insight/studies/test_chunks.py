@@ -4,9 +4,10 @@ from agents import voc
 from agents.collection import CodedPosts, CodedReviews
 from agents.cross_analysis import CrossAnalysis
 from insight.studies import size
+from insight.studies.evidence import study_evidence
 from insight.studies.outline import outline
-from insight.studies.services import brief_from, study_start, upload_copy
-from insight.studies.workspace import study_evidence
+from insight.studies.services import brief_from, study_start
+from insight.studies.uploads import upload_copy
 from insight.workflow.progress import errors, lines, shortfalls
 from insight.workflow.services import task_roll_back
 from tests.insight.program import POSTS, REVIEWS, first_rows

@@ -6,8 +6,8 @@ import pytest
 from agents.edits import Edits
 from evaluation.steps import STEPS, Checked
 from insight.memory.knowledge import knowledge_search
+from insight.studies.evidence import study_evidence
 from insight.studies.workflow import GATES, STUDY
-from insight.studies.workspace import study_evidence
 from insight.workflow.models import Task
 from insight.workflow.services import task_cancel
 

@@ -12,16 +12,16 @@ from agents.writer import Manuscript
 from insight.accounts.models import Role, User
 from insight.environment import Environment
 from insight.studies import gates
-from insight.studies.archiving import archive_folder
+from insight.studies.evidence import study_evidence
 from insight.studies.gates.settlement import ChangeError
 from insight.studies.steps import plan_of
-from insight.studies.workspace import study_evidence
 from insight.workflow.models import Decision
 from insight.workflow.progress import errors
 from insight.workflow.services import StaleDecisionError, open_gate
 from tests import coded
 from tests.agents.prose.models import behave, checker
 from tests.insight.program import REVIEWS, first_rows
+from tests.insight.studies.archived import archive_folder
 from tests.insight.studies.forms import Filled, decide, page_of
 from tests.insight.studies.recounting import miscounts
 from tests.insight.studies.test_live import services  # noqa: F401

@@ -4,8 +4,8 @@ from playwright.sync_api import expect
 
 from insight.accounts.links import sign_in_path
 from insight.studies import gates
-from insight.studies.archiving import archive_folder
 from tests.insight.browsing import assert_accessible
+from tests.insight.studies.archived import archive_folder
 from tests.insight.studies.test_gates import tents
 
 

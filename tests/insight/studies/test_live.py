@@ -9,14 +9,14 @@ from django.urls import reverse
 from agents.artifacts import Scope
 from insight.environment import Environment
 from insight.studies import live
-from insight.studies.archiving import archive_folder
+from insight.studies.evidence import study_evidence
 from insight.studies.sources import SOURCES
 from insight.studies.workflow import GATES
-from insight.studies.workspace import study_evidence
 from insight.workflow.models import Checkpoint, PaidReply
 from insight.workflow.paying import SharedLimiter
 from insight.workflow.progress import errors, shortfalls
 from insight.workflow.services import open_gate, task_resume
+from tests.insight.studies.archived import archive_folder
 from tests.insight.studies.forms import decide, page_of
 from tests.insight.waiting import at_rest
 from tests.stand_ins import kettles
@@ -28,7 +28,8 @@ from tools.sources.tikhub import platforms
 def services(settings, monkeypatch):
     with stand_ins() as services:
         given = {"INSIGHT_HOME": settings.HOME}
-        for name, variable in live.VARIABLES.items():
+        for name, source in SOURCES.items():
+            variable = source.variable
             service = getattr(services, name.lower())
             given |= {variable: service.key, f"{name.upper()}_BASE_URL": service.url}
         settings.ENVIRONMENT = Environment.model_validate(given)

@@ -19,9 +19,8 @@ from agents.llm import Ask
 from agents.llm.config import Config
 from agents.llm.errors import BudgetError, ModelError
 from insight.quality.models import BadCase
-from insight.studies.archiving import archive_folder
+from insight.studies.evidence import evidence_by_id
 from insight.studies.workflow import GATES
-from insight.studies.workspace import evidence_by_id
 from insight.tracing.spans import cost_of
 from insight.workflow.engine import sweep
 from insight.workflow.gateway import gateway_of, model_pins
@@ -31,6 +30,7 @@ from insight.workflow.progress import errors, shortfalls
 from insight.workflow.services import task_cancel
 from insight.workflow.turns import heavy_turn
 from tests.insight.program import REVIEWS, Program, first_rows
+from tests.insight.studies.archived import archive_folder
 from tests.insight.studies.forms import decide, page_of
 from tests.insight.waiting import at_rest
 from tests.stand_ins import researcher

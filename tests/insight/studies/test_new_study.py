@@ -9,7 +9,8 @@ from insight.accounts.models import User
 from insight.environment import Environment
 from insight.studies.forms.study import StudyForm
 from insight.studies.models import brief_of
-from insight.studies.services import brief_from, study_start, upload_copy
+from insight.studies.services import brief_from, study_start
+from insight.studies.uploads import upload_copy
 from insight.workflow.models import Task
 from tests.insight.studies.forms import Filled
 from tests.insight.studies.staged import unsaved

@@ -8,9 +8,8 @@ from agents.artifacts import Scope
 from agents.collection import Intake
 from insight.accounts.links import sign_in_path
 from insight.accounts.models import Role, User, local_owner
-from insight.studies.evidence import records_in
+from insight.studies.evidence import records_in, study_evidence
 from insight.studies.workflow import GATES
-from insight.studies.workspace import study_evidence
 from insight.workflow.models import Decision, Task
 from insight.workflow.progress import errors
 from insight.workflow.services import open_gate

@@ -5,8 +5,8 @@ from django.urls import reverse
 
 from agents.writer import Manuscript
 from insight.studies import reporting
+from insight.studies.evidence import study_evidence
 from insight.studies.workflow import GATES
-from insight.studies.workspace import study_evidence
 from tests.agents.prose.models import behave, honest, judge, saying
 from tests.insight.program import REVIEWS, first_rows
 
