@@ -1,4 +1,3 @@
-import gc
 import os
 import time
 
@@ -16,9 +15,6 @@ app = Celery(
 )
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.set_default()
-
-# A large study holds millions of small objects. At the default of 700, looking them over takes much of its time.
-gc.set_threshold(50_000)
 
 _probe = app.task(queues.note_probe, name="insight.workflow.probe", ignore_result=True)
 

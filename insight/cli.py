@@ -1,5 +1,6 @@
 """The `insight` command. A command's code, and Django, are imported only once it is chosen."""
 
+import gc
 import os
 import signal
 import sys
@@ -39,7 +40,9 @@ def _dispatch(argv: list[str]) -> None:
     import_module("insight.operations.start").settings_check()
     if arguments.command in NEED_THE_STORES:
         import_module("insight.commands.project").prepare()
-    import_module(f"insight.commands.{arguments.command}").main(arguments)
+    command = import_module(f"insight.commands.{arguments.command}")
+    gc.freeze()  # what was imported stays, so no later collection need look at it, nor the one at exit
+    command.main(arguments)
 
 
 def _parser() -> tuple[ArgumentParser, list[str]]:

@@ -1,4 +1,5 @@
 import socket
+import threading
 from argparse import Namespace
 
 import uvicorn
@@ -8,12 +9,15 @@ from insight.accounts.links import sign_in_path
 from insight.accounts.models import local_owner
 from insight.commands.following import follow
 from insight.commands.output import note
+from insight.memory.definitions import definitions
+from insight.memory.knowledge import meanings
 from insight.studies.sample import sample_study
 from insight.studies.views import stream
 from insight.workflow.lease import release_all
 from insight.workflow.progress import errors
 from insight.workflow.services import task_resume
 from insight.workflow.worker import start_scheduler, start_worker
+from tools.analysis.models import is_prepared
 from tools.errors import InsightError
 
 
@@ -25,6 +29,7 @@ class _Server(uvicorn.Server):
 
 def main(arguments: Namespace) -> None:
     listener = _listen(arguments.host, arguments.port)
+    threading.Thread(target=warm_up, name="warm-up", daemon=True).start()
     start_worker()
     start_scheduler()
     try:
@@ -35,6 +40,12 @@ def main(arguments: Namespace) -> None:
         _Server(config).run(sockets=[listener])
     finally:
         release_all()
+
+
+def warm_up() -> None:
+    """Or else the first search, or the first study, would wait seconds for the encoder. It downloads nothing."""
+    if is_prepared():
+        meanings(definitions())
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -27,13 +27,18 @@ def model_folder() -> Path:
     return folder
 
 
+def is_prepared() -> bool:
+    """Whether loading the encoder needs neither the network nor a conversion."""
+    return _holds(_cache_folder(), CONVERTED)
+
+
 def published_folder() -> Path:
     return _given_folder() or _download()
 
 
 def check_models() -> str:
     """One line on the encoder's state, without loading it or using the network. A bad folder raises."""
-    if folder := _given_folder() or (_holds(_cache_folder(), CONVERTED) and _cache_folder()):
+    if folder := _given_folder() or (is_prepared() and _cache_folder()):
         return f"The sentence encoder is in {folder}."
     return "The sentence encoder (480 MB) is not here yet: the first study downloads it."
 
