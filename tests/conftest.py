@@ -1,6 +1,7 @@
 """Tests run embedded, in a home of their own, and with no key to any live service."""
 
 import atexit
+import gc
 import os
 import shutil
 import signal
@@ -13,6 +14,16 @@ import pytest
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail a test that would be skipped")
+
+
+def pytest_collection_modifyitems(items):
+    """Files with a browser or a whole study go first, so that no worker is left with one while the other idles."""
+    slow = {item.path for item in items if {"new_page", "finished"} & set(item.fixturenames)}
+    items.sort(key=lambda item: item.path not in slow)
+
+
+def pytest_collection_finish():
+    gc.freeze()  # as the command does: the engine collects garbage whenever a study rests
 
 
 def isolate():

@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 from filelock import FileLock
 
@@ -19,14 +21,36 @@ def pm(transactional_db):
 
 
 @pytest.fixture(scope="session")
-def finished(tmp_path_factory, worker_id):
-    """The folder that `insight run` wrote for the sample, once for all of pytest's workers."""
+def once(tmp_path_factory, worker_id):
+    """A folder that is filled once for all of pytest's workers."""
     base = tmp_path_factory.getbasetemp()
-    folder = (base if worker_id == "master" else base.parent) / "finished"
-    with FileLock(folder.with_suffix(".lock")):
-        if not (folder / "out").exists():
-            Program(folder / "home").succeeds("run", *SAMPLE, "--yes", "--out", folder / "out")
-    return folder / "out"
+
+    def once(name, fill):
+        folder = (base if worker_id == "master" else base.parent) / name
+        with FileLock(folder.with_suffix(".lock")):
+            if not (done := folder.with_suffix(".done")).exists():
+                fill(folder)
+                done.touch()
+        return folder
+
+    return once
+
+
+@pytest.fixture(scope="session")
+def new_home(once, tmp_path_factory):
+    """Makes a home that `insight migrate` has just been run in, at the cost of a copy."""
+    migrated = once("migrated", lambda home: Program(home).succeeds("migrate"))
+    return lambda: shutil.copytree(migrated, tmp_path_factory.mktemp("home"), dirs_exist_ok=True)
+
+
+@pytest.fixture(scope="session")
+def finished(once):
+    """The folder that `insight run` wrote for the sample, from a home that did not exist."""
+
+    def run(folder):
+        Program(folder / "home").succeeds("run", *SAMPLE, "--yes", "--out", folder / "out")
+
+    return once("finished", run) / "out"
 
 
 @pytest.fixture

@@ -19,8 +19,8 @@ print(sign_in_path(User.objects.create(username="mei")))
 
 
 @pytest.fixture
-def page(new_page, tmp_path):
-    insight = Program(tmp_path / "home")
+def page(new_page, new_home):
+    insight = Program(new_home())
     with insight.serving() as link:
         page = new_page()
         page.goto(link.split("/sign-in/")[0] + insight.succeeds("shell", "-v0", "-c", A_PM).stdout.strip())

@@ -2,10 +2,11 @@ import time
 
 
 def until(condition, seconds=120):
-    deadline = time.monotonic() + seconds
+    """Asks often at first, then less: asking takes the processor from what is waited for."""
+    began = time.monotonic()
     while not (result := condition()):
-        assert time.monotonic() < deadline, "timed out"
-        time.sleep(0.02)
+        assert (waited := time.monotonic() - began) < seconds, "timed out"
+        time.sleep(min(0.02 + waited / 20, 0.2))
     return result
 
 

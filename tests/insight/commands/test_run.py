@@ -13,8 +13,8 @@ from tools.analysis.models import PUBLISHED
 
 
 @pytest.fixture(scope="module")
-def insight(tmp_path_factory):
-    return Program(tmp_path_factory.mktemp("home"))
+def insight(new_home):
+    return Program(new_home())
 
 
 @pytest.fixture

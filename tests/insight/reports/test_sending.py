@@ -222,7 +222,7 @@ def test_researchers_hear_of_each_escalation_too(at_gate, mailbox, bot):
     assert "Still none is." in mailbox.mails[-1].get_body().get_content()
 
 
-def test_a_command_neither_waits_for_its_messages_nor_loses_them(tmp_path, few_reviews):
+def test_a_command_neither_waits_for_its_messages_nor_loses_them(tmp_path, new_home, few_reviews):
     ended = threading.Event()
 
     class SlowBot(FeishuBot):
@@ -230,9 +230,7 @@ def test_a_command_neither_waits_for_its_messages_nor_loses_them(tmp_path, few_r
             return super().answer(request) if ended.wait(60) else Reply(status=504)
 
     with SlowBot() as bot:
-        insight = Program(
-            tmp_path / "home", INSIGHT_FEISHU_WEBHOOK=bot.url + bot.path, INSIGHT_FEISHU_SECRET=bot.secret
-        )
+        insight = Program(new_home(), INSIGHT_FEISHU_WEBHOOK=bot.url + bot.path, INSIGHT_FEISHU_SECRET=bot.secret)
         said = insight.refuses("run", "kettle", "--marketplace", "US", "--reviews", few_reviews, "--out", tmp_path)
         ended.set()
         assert "Messages being sent in the background: 1" in said

@@ -167,10 +167,10 @@ def test_the_form_needs_a_name_or_a_readable_photo(claude, browser, file, told):
     assert told in browser.post(reverse("new-study"), {"marketplace": "US", "language": "en", "photo": file()}).text
 
 
-def test_a_photo_needs_a_key(tmp_path, few_reviews):
+def test_a_photo_needs_a_key(tmp_path, new_home, few_reviews):
     (path := tmp_path / "photo.jpg").write_bytes(photo((50, 50)).read())
     arguments = ["--photo", path, "--marketplace", "US", "--reviews", few_reviews, "--out", tmp_path / "out"]
-    assert "Only a language model can read a photo" in Program(tmp_path / "home").refuses("run", *arguments)
+    assert "Only a language model can read a photo" in Program(new_home()).refuses("run", *arguments)
 
 
 def test_workers_cannot_overrun_the_budget_together(task, settings):
@@ -227,10 +227,10 @@ def test_replies_expire_a_day_after_their_task_ends(task, hours, kept):
     assert PaidReply.objects.exists() == kept
 
 
-def test_doctor_makes_one_call_for_each_key(tmp_path):
+def test_doctor_makes_one_call_for_each_key(new_home):
     with ClaudeStandIn() as claude, QwenStandIn() as qwen:
         given = claude.environment | qwen.environment | {"INSIGHT_LLM_CLAUDE_SMALL": "claude-next,1,2,0.1"}
-        result = Program(tmp_path, **given | {"DASHSCOPE_API_KEY": "wrong"})("doctor")
+        result = Program(new_home(), **given | {"DASHSCOPE_API_KEY": "wrong"})("doctor")
     assert "ok    Claude: claude-next answers" in result.stdout
     assert "Check DASHSCOPE_API_KEY" in result.stdout
     assert (len(claude.requests), len(qwen.requests), result.returncode) == (1, 1, 1)
