@@ -1,6 +1,7 @@
 """`make messages`: update the Chinese catalogue from the source, compile it, and list what is untranslated."""
 
 import ast
+import tomllib
 from collections.abc import Iterator
 from io import BytesIO
 from pathlib import Path
@@ -17,6 +18,7 @@ ROOT = Path(__file__).parents[1]
 PO = CATALOGUES / LOCALES["zh"] / "LC_MESSAGES" / "django.po"
 MO = PO.with_suffix(".mo")
 SOURCES = ["agents/**/*.py", "evaluation/**/*.py", "insight/**/*.py", "tools/**/*.py", "templates/**/*.html"]
+ASPECTS = "tools/analysis/library/*.toml"  # their definitions
 KEYWORDS = {
     **DEFAULT_KEYWORDS,
     **dict.fromkeys(["say", "gettext_noop", "gettext_lazy"]),
@@ -39,6 +41,10 @@ def extracted() -> Iterator[tuple[str, str | tuple[str, str], str | None]]:
     for path in sorted(path for pattern in SOURCES for path in ROOT.glob(pattern)):
         for _, message, _, context in extract("python", BytesIO(as_python(path)), KEYWORDS):
             yield path.relative_to(ROOT).as_posix(), message, context
+    for path in sorted(ROOT.glob(ASPECTS)):
+        for entry in tomllib.loads(path.read_text("utf-8")).values():
+            if isinstance(entry, dict):
+                yield path.relative_to(ROOT).as_posix(), entry["means"], None
 
 
 def stored() -> Catalog:

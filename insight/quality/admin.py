@@ -17,6 +17,7 @@ from insight.quality import actions, triage
 from insight.quality.exhibit import exhibit_of
 from insight.quality.models import BadCase, FaultGroup, Ticket
 from insight.quality.overview import counted, to_triage
+from insight.retelling import retold
 
 REPEATS_SHOWN = 10
 LARGE = ("pack", "failed_output", "meaning")
@@ -76,7 +77,7 @@ class TriageAdmin(ResearchAdmin):
 
 @admin.register(FaultGroup)
 class FaultGroupAdmin(TriageAdmin):
-    list_display = ("title", "fault", "recent", "total", "state", "its_ticket")
+    list_display = ("named", "fault", "recent", "total", "state", "its_ticket")
     list_filter = (Standing, "fault", "source")
     search_fields = ("title",)
     fields = ("title", "fault")
@@ -84,6 +85,10 @@ class FaultGroupAdmin(TriageAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[FaultGroup]:
         return counted(FaultGroup.objects.select_related("ticket"))
+
+    @admin.display(description=_("title"), ordering="title")
+    def named(self, group: FaultGroup) -> str:
+        return retold(group.title)
 
     @admin.display(description=_("Last 7 days"), ordering="recent")
     def recent(self, group: Any) -> Any:
@@ -114,7 +119,7 @@ class BadCaseAdmin(TriageAdmin):
 
     @admin.display(description=_("reason"))
     def said(self, case: BadCase) -> str:
-        return Truncator(case.reason[:200]).chars(120)
+        return Truncator(retold(case.reason[:200])).chars(120)
 
 
 @admin.register(Ticket)

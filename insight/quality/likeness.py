@@ -8,6 +8,7 @@ import numpy as np
 
 from agents.triage import Cue, cue_in_failure, cue_in_words
 from insight.quality.models import FROM_PEOPLE, BadCase, Source
+from tools.language import gettext_noop
 from tools.report.citations import shortened
 
 LONGEST_TITLE = 139
@@ -43,7 +44,7 @@ def title_of(case: BadCase) -> str:
     if case.code == "RejectedProseError" and (cue := cue_of(case)):
         return f"A model's wording was rejected: {cue.name if cue.found == case.code else cue.found}"
     if case.source == Source.LOW_SCORE:
-        return f"Low score: {case.code.removeprefix('low-')}"
+        return gettext_noop("Low score: {part}").format(part=case.code.removeprefix("low-"))
     return shortened(_first_sentence(case.reason) or case.code, LONGEST_TITLE)
 
 

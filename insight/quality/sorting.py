@@ -14,6 +14,7 @@ from insight.quality.likeness import cue_of, nearest, signature_of, subject_of, 
 from insight.quality.models import FROM_PEOPLE, BadCase, Fault, FaultGroup, Judge, Round
 from insight.workflow.models import Task
 from tools.analysis.encoder import embed
+from tools.language import gettext_noop
 
 MOST_AT_ONCE = 500
 REMARKS_COMPARED = 2000  # the latest
@@ -89,12 +90,20 @@ def _group_for(case: BadCase, signature: str, vector: np.ndarray | None) -> Faul
 
 def _class_of(case: BadCase, group: FaultGroup) -> dict[str, str]:
     if group.chosen:
-        return {"fault": group.fault, "judge": Judge.RULE, "why": "A researcher gave its kind this class."}
+        return {
+            "fault": group.fault,
+            "judge": Judge.RULE,
+            "why": gettext_noop("A researcher gave its kind this class."),
+        }
     if cue := cue_of(case):
         return {"fault": cue.fault, "judge": Judge.RULE, "why": f"{cue.name.capitalize()}: “{cue.found}”."}
     if group.fault:
-        return {"fault": group.fault, "judge": Judge.GUESS, "why": "No rule fits. Its kind has this class."}
-    return {"fault": Fault.EDGE_CASE, "judge": Judge.GUESS, "why": "No rule fits."}
+        return {
+            "fault": group.fault,
+            "judge": Judge.GUESS,
+            "why": gettext_noop("No rule fits. Its kind has this class."),
+        }
+    return {"fault": Fault.EDGE_CASE, "judge": Judge.GUESS, "why": gettext_noop("No rule fits.")}
 
 
 def _reopen_recurring() -> None:

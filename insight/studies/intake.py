@@ -14,6 +14,7 @@ from insight.studies.reading import read
 from insight.workflow.lease import Run
 from insight.workflow.models import Task
 from tools.errors import InsightError
+from tools.language import gettext_noop
 from tools.reading import Reading, ReadOptions, read_products
 from tools.records import Kind, Product, Record
 from tools.report.sentences import Sentence, say
@@ -78,8 +79,10 @@ def unreadable_notes(reading: Reading) -> list[Sentence]:
 def no_evidence(removals: Sequence[Removal], gaps: Sequence[Sentence]) -> InsightError:
     text = Wording({}, "en").text
     causes = [*(f"{text(removal.reason)}: {removal.count:,}." for removal in removals), *map(text, gaps)]
-    remedy = "Add files of reviews or posts, or widen the keywords and the dates."
-    return InsightError(" ".join(["No usable review or post is left, so there is no report.", *causes, remedy]))
+    remedy = gettext_noop("Add files of reviews or posts, or widen the keywords and the dates.")
+    return InsightError(
+        " ".join([gettext_noop("No usable review or post is left, so there is no report."), *causes, remedy])
+    )
 
 
 def _products(task: Task) -> list[Product]:

@@ -23,6 +23,7 @@ from insight.workflow.models import Checkpoint, Status, Step, Task, locked
 from insight.workflow.outages import OUTAGES, explained, is_full_disk, patiently
 from insight.workflow.turns import heavy_turn
 from tools.errors import InsightError, TransientError
+from tools.language import gettext_noop
 
 logger = logging.getLogger(__name__)
 disk_filled = threading.Event()  # so full that a step's row cannot say so
@@ -61,7 +62,9 @@ def _told(run: Run, error: Exception) -> InsightError:
         return known
     logger.error("Step %s failed, trace %s", run.step, run.task.trace_id, exc_info=error)
     return InsightError(
-        f"The step {run.step} failed unexpectedly ({type(error).__name__}: {error}). Its bad case has details."
+        gettext_noop("The step {step} failed unexpectedly ({kind}: {error}). Its bad case has details.").format(
+            step=run.step, kind=type(error).__name__, error=error
+        )
     )
 
 

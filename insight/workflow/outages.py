@@ -10,6 +10,7 @@ from typing import TypeVar
 from django.db import InterfaceError, OperationalError, connection
 
 from tools.errors import InsightError, TransientError
+from tools.language import gettext_noop
 
 T = TypeVar("T")
 OUTAGES = (OperationalError, InterfaceError)
@@ -23,7 +24,9 @@ POSTGRESQL_AWAY = ("08", "40", "57")  # classes of error: the connection, a dead
 
 class DiskFullError(InsightError):
     def __init__(self) -> None:
-        super().__init__("The disk is full. Free some space for INSIGHT_HOME and the database, then resume the study.")
+        super().__init__(
+            gettext_noop("The disk is full. Free some space for INSIGHT_HOME and the database, then resume the study.")
+        )
 
 
 def explained(error: Exception) -> InsightError | None:
@@ -32,7 +35,11 @@ def explained(error: Exception) -> InsightError | None:
         return DiskFullError()
     if isinstance(error, OUTAGES):
         cause = str(error).partition("\n")[0]
-        return TransientError(f"The database did not answer ({cause}). Check that it runs, then resume the study.")
+        return TransientError(
+            gettext_noop("The database did not answer ({cause}). Check that it runs, then resume the study.").format(
+                cause=cause
+            )
+        )
     return None
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from tools.errors import InsightError
+from tools.language import gettext_noop
 from tools.reading.columns import MEANINGS
 from tools.reading.content import Column
 from tools.reading.date_order import date_order
@@ -70,7 +71,7 @@ def read_file(path: Path | str, options: ReadOptions | None = None) -> Reading:
     options, name = options or ReadOptions(), Path(path).name
     table = read_table(path, options.encoding)
     if not table.rows:
-        raise InsightError(f"{name} has a header but no rows. Export it again.")
+        raise InsightError(gettext_noop("{name} has a header but no rows. Export it again.").format(name=name))
     columns = [Column(header, table.column(header)) for header in table.headers]
     signature = hashlib.sha256("\n".join(sorted(map(squashed, table.headers))).encode()).hexdigest()[:16]
     layout = layout_of(

@@ -1,6 +1,7 @@
 """How much one file may hold."""
 
 from tools.errors import InsightError
+from tools.language import gettext_noop
 
 MAX_BYTES = 200 * 1024 * 1024
 MAX_ROWS = 500_000
@@ -19,17 +20,27 @@ class UnreadableError(InsightError):
 
 class TooDeepError(UnreadableError):
     def __init__(self) -> None:
-        super().__init__(f"it has more than {MAX_DEPTH} levels of nesting. Export the records as a flat list.")
+        super().__init__(
+            gettext_noop("it has more than {most} levels of nesting. Export the records as a flat list.").format(
+                most=MAX_DEPTH
+            )
+        )
 
 
 def check_bytes(size: int) -> None:
     if size > MAX_BYTES:
-        raise UnreadableError(f"it holds more than {MAX_BYTES >> 20} MB, packed or unpacked. Split it into parts.")
+        raise UnreadableError(
+            gettext_noop("it holds more than {most} MB, packed or unpacked. Split it into parts.").format(
+                most=MAX_BYTES >> 20
+            )
+        )
 
 
 def check_shape(rows: int, columns: int = 1) -> None:
     if rows > MAX_ROWS:
-        raise UnreadableError(f"it has more than {MAX_ROWS:,} rows. Split it into parts.")
+        raise UnreadableError(
+            gettext_noop("it has more than {most} rows. Split it into parts.").format(most=f"{MAX_ROWS:,}")
+        )
     if columns > MAX_COLUMNS or rows * columns > MAX_CELLS:
         raise UnreadableError(
             f"it has more than {MAX_COLUMNS:,} columns or {MAX_CELLS:,} cells. Delete the columns that are not needed."

@@ -51,7 +51,11 @@ def _items(text: str) -> list[Any]:
     except RecursionError:
         raise TooDeepError from None
     except json.JSONDecodeError as fault:
-        raise UnreadableError(f"line {fault.lineno} is not valid JSON ({fault.msg}). Export the file again.") from None
+        raise UnreadableError(
+            gettext_noop("line {line} is not valid JSON ({why}). Export the file again.").format(
+                line=fault.lineno, why=fault.msg
+            )
+        ) from None
     return items
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from tools.errors import InsightError
+from tools.language import gettext_noop
 from tools.reading.content import Column
 from tools.reading.links import product_in
 from tools.reading.names import Vocabulary, squashed
@@ -56,16 +57,28 @@ def read_products(path: Path | str, encoding: str | None = None) -> list[Product
     name, table = Path(path).name, read_table(path, encoding)
     chosen = _chosen([Column(header, table.column(header)) for header in table.headers])
     if "id" not in chosen and "title" not in chosen:
-        raise InsightError(f"{name} has no column of product ids or titles. Add one called ASIN or product_id.")
+        raise InsightError(
+            gettext_noop("{name} has no column of product ids or titles. Add one called ASIN or product_id.").format(
+                name=name
+            )
+        )
     values = {field: _parsed(name, field, column) for field, column in chosen.items()}
     products: dict[str, dict[str, Any]] = {}
     for number, cells in enumerate(zip(*values.values(), strict=True), start=1):
         row = {field: cell for field, cell in zip(values, cells, strict=True) if cell not in (None, "")}
         if not (key := row.get("id") or row.get("title")):
-            raise InsightError(f"Product {number} in {name} has no id or title. Fill it in, or delete the row.")
+            raise InsightError(
+                gettext_noop("Product {number} in {name} has no id or title. Fill it in, or delete the row.").format(
+                    number=number, name=name
+                )
+            )
         known = products.setdefault(key, {"id": key})
         if clashes := [field for field in row if known.setdefault(field, row[field]) != row[field]]:
-            raise InsightError(f"{name} lists {key} twice, with a different {clashes[0]}. Keep one of the rows.")
+            raise InsightError(
+                gettext_noop("{name} lists {key} twice, with a different {fact}. Keep one of the rows.").format(
+                    name=name, key=key, fact=clashes[0]
+                )
+            )
     return [Product(**fields) for fields in products.values()]
 
 

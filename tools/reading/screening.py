@@ -8,6 +8,7 @@ from typing import IO, Any
 
 import numpy as np
 
+from tools.language import gettext_noop
 from tools.reading.delimited import SAMPLE_CHARACTERS, quotings_for, separator_of
 from tools.reading.limits import (
     MAX_COLUMNS,
@@ -61,7 +62,11 @@ def screen_delimited(file: IO[str]) -> None:
         file.seek(0)
         with suppress(csv.Error):
             return _count_rows(rows := _Rows(file), separator, quoting)
-    raise UnreadableError(f"a quotation mark from line {rows.start} on is unclosed or misplaced. Correct that line.")
+    raise UnreadableError(
+        gettext_noop("a quotation mark from line {line} on is unclosed or misplaced. Correct that line.").format(
+            line=rows.start
+        )
+    )
 
 
 def _marks(file: IO[str]) -> Iterator[np.ndarray]:

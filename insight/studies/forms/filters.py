@@ -43,7 +43,8 @@ class TaskFilters(forms.Form):
             return tasks.none()
         asked = self.cleaned_data
         for word in asked["q"].split():
-            tasks = tasks.filter(Q(title__icontains=word) | Q(owner__username__icontains=word) | Q(pk=word))
+            named = Q(title__icontains=word) | Q(input__brief__category_zh__icontains=word)
+            tasks = tasks.filter(named | Q(owner__username__icontains=word) | Q(pk=word))
         if asked["state"]:
             tasks = tasks.filter(STATES[asked["state"]][1])
         if asked["marketplace"]:

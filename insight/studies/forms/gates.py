@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from agents.collection import Reviews
 from insight.language import worded
 from insight.studies.forms.typed import RECORD, Remembering
-from insight.workflow.models import Task
+from insight.workflow.models import Decision, Task
 
 
 class GateForm(Remembering):
@@ -34,6 +34,11 @@ class GateForm(Remembering):
 
     def changes(self) -> dict[str, Any]:
         return {}
+
+    def reason_unread(self) -> bool:
+        """It was sent back with a reason that nothing could read, so much the same is proposed again."""
+        last = Decision.objects.filter(step__task=self.task).order_by("pk").last()
+        return bool(last and last.user_id and not last.approved and not self.has_model)
 
     def whole_record(self) -> str:
         return RECORD.dump_json(

@@ -12,6 +12,7 @@ from pydantic import ValidationError
 from agents.collection import AmazonKeywords, Intake
 from agents.plan import Plan
 from insight.language import worded
+from insight.studies.decided import choices_of
 from insight.studies.forms.fields import ListField
 from insight.studies.forms.gates import GateForm
 from insight.studies.forms.typed import Remembering, Shown
@@ -19,13 +20,12 @@ from insight.studies.gates.scope import MOST_ADDED, MOST_KEYWORDS, MOST_TERMS, S
 from insight.studies.live import price_of
 from insight.studies.sources import given_by
 from insight.studies.steps import plan_of
-from insight.studies.workspace import choices_of
 from tools.keywords.pool import PoolProduct, is_asin
 from tools.reading import parse_star_mix
 from tools.report.citations import platform_name, shortened
 from tools.sources.plans import PLANS
 
-PRODUCTS_SHOWN = 150
+PRODUCTS_SHOWN, KEYWORDS_SHOWN = 150, 15
 FACTS = ("title", "brand", "price", "sales", "parent_id", "star_mix", "ours")
 
 
@@ -75,7 +75,6 @@ class ScopeForm(GateForm):
     keywords = ListField(
         label=_("Keywords, one a line"),
         most=MOST_KEYWORDS,
-        rows=5,
         help_text=_("A post counts if it, or its thread, has one of these."),
     )
 
@@ -88,6 +87,7 @@ class ScopeForm(GateForm):
             self._add_narrower()
         self.left_out = [(worded(each.reason), each.titles) for each in self.found.left_out]
         self.fields["keywords"].initial = self.plan.keywords
+        self.fields["keywords"].widget.attrs["rows"] = min(len(self.plan.keywords) + 1, KEYWORDS_SHOWN)
         pool = shown_first(self.plan.pool)
         self.products = [
             ProductForm(e, at, self.data if self.is_bound else None) for at, e in enumerate(pool[:PRODUCTS_SHOWN])
