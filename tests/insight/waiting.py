@@ -5,7 +5,8 @@ def until(condition, seconds=120):
     """Asks often at first, then less: asking takes the processor from what is waited for."""
     began = time.monotonic()
     while not (result := condition()):
-        assert (waited := time.monotonic() - began) < seconds, "timed out"
+        waited = time.monotonic() - began
+        assert waited < seconds, "timed out"
         time.sleep(min(0.02 + waited / 20, 0.2))
     return result
 
