@@ -3,7 +3,7 @@ from django.utils import translation
 
 from insight.retelling import retold
 from insight.studies.intake import no_evidence
-from insight.studies.templatetags.naming import named
+from insight.studies.templatetags.naming import titled
 from insight.workflow.models import Task
 from tools.report.sentences import say
 from tools.tallies import Removal
@@ -42,6 +42,6 @@ def test_a_study_without_evidence_says_why_in_chinese():
 @pytest.mark.parametrize(("title", "shown"), [("kettle", "水壶"), ("travel kettle", "travel kettle")])
 def test_a_typed_chinese_name_titles_the_category_that_it_was_typed_for(title, shown):
     task = Task(title=title, input={"brief": {"category": "kettle", "category_zh": "水壶"}})
-    assert named(task) == shown
+    assert titled(task) == shown
     with translation.override("en"):
-        assert named(task) == title
+        assert titled(task) == title

@@ -11,7 +11,7 @@ register.filter(retold)
 
 
 @register.filter
-def named(task: Task) -> str:
+def titled(task: Task) -> str:
     """A typed Chinese name is that of the typed category, not of a narrower one that replaced it."""
     brief = task.input.get("brief", {})
     if page_language() == "zh" and task.title == brief.get("category"):
