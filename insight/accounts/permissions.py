@@ -25,9 +25,10 @@ def tasks_for(user: User, access: Access) -> QuerySet[Task]:
     return tasks.filter(allowed)
 
 
-def task_named(request: HttpRequest, task_id: str, access: Access) -> Task:
-    """One that the rule leaves out answers 404, like one that does not exist."""
-    return get_object_or_404(tasks_for(user_of(request), access), pk=task_id.replace("\0", ""))
+def task_named(request: HttpRequest, task_id: str, access: Access, *, workflow: str | None = "study") -> Task:
+    """One that the rule leaves out answers 404, like one that does not exist. None stands for any workflow."""
+    of_workflow = Q(workflow_name=workflow) if workflow else Q()
+    return get_object_or_404(tasks_for(user_of(request), access), of_workflow, pk=task_id.replace("\0", ""))
 
 
 def may_act(user: User, task: Task) -> bool:

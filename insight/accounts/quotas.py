@@ -14,7 +14,6 @@ from django.utils.translation import gettext as _
 from insight.accounts.models import User
 from insight.security.models import Deletion
 from insight.tracing.models import Span
-from insight.workflow.models import Task
 from tools.errors import InsightError
 
 
@@ -33,7 +32,7 @@ class Allowance:
 
 
 def studies_of(user: User) -> Allowance:
-    started = Task.objects.filter(owner=user, created__gte=month_start()).count() + _erased(user).count()
+    started = user.tasks.filter(workflow_name="study", created__gte=month_start()).count() + _erased(user).count()
     return Allowance(started, _limit(user, user.quota_studies, settings.ENVIRONMENT.quota_studies))
 
 
@@ -50,7 +49,8 @@ def paid_calls(user: User | OuterRef) -> QuerySet[Span]:
 def with_usage(people: QuerySet[User]) -> QuerySet[User]:
     """Each with the month's `studies` and `yuan`, in one query."""
     user = OuterRef("pk")
-    studies = Count("tasks", filter=Q(tasks__created__gte=month_start())) + _total(_erased(user), "owner", Count("pk"))
+    started = Q(tasks__workflow_name="study", tasks__created__gte=month_start())
+    studies = Count("tasks", filter=started) + _total(_erased(user), "owner", Count("pk"))
     yuan = _total(paid_calls(user), "task__owner", Sum("cost")) + _total(_deleted(user), "owner", Sum("yuan"))
     return people.annotate(studies=studies, yuan=yuan)
 
@@ -61,7 +61,7 @@ def _deleted(user: User | OuterRef) -> QuerySet[Deletion]:
 
 
 def _erased(user: User | OuterRef) -> QuerySet[Deletion]:
-    return _deleted(user).filter(erased=True, started__gte=month_start())
+    return _deleted(user).filter(erased=True, workflow_name="study", started__gte=month_start())
 
 
 def _total(rows: QuerySet[Any], owner: str, total: Aggregate) -> Coalesce:

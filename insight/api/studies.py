@@ -16,7 +16,7 @@ from insight.api.describing import detail, summary
 from insight.api.errors import ApiError
 from insight.api.schemas import FAILURES, Page, Study, StudyDetail, StudyId
 from insight.api.submitting import Order, study_submit, uploaded
-from insight.security.deleting.services import study_delete
+from insight.security.deleting.services import task_delete
 from insight.studies import gates
 from insight.studies.models import Content
 from insight.studies.services import study_add_files, study_set_budget
@@ -78,7 +78,7 @@ def read_study(request: HttpRequest, study_id: StudyId) -> StudyDetail:
 @router.delete("/studies/{study_id}", response={204: None} | FAILURES, url_name="read_study")
 def delete_study(request: HttpRequest, study_id: StudyId) -> Status[None]:
     """For good, with its files, evidence, report and trace. A running study is stopped. No quota is handed back."""
-    study_delete(task_named(request, study_id, "act").pk, user=user_of(request))
+    task_delete(task_named(request, study_id, "act").pk, user=user_of(request))
     return Status(204, None)
 
 

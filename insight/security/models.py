@@ -7,6 +7,7 @@ class Deletion(models.Model):
     """All that stays of a deleted task: who deleted it, and what it counts for in its owner's quotas."""
 
     id = models.CharField(primary_key=True, max_length=12)  # the task's
+    workflow_name = models.CharField(max_length=40, default="study")
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="deletions")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")  # None: retention
     started = models.DateTimeField()  # the task

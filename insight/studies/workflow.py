@@ -68,4 +68,6 @@ STUDY = Workflow(
         Stage("final_review", [Work("archive", _("Archive"), archive)]),
     ],
     is_large=is_large,
+    page="task",
+    language=lambda task: task.input.get("brief", {}).get("language", "en"),
 )

@@ -16,7 +16,7 @@ ORDERS = {"slowest": ["-seconds", "pk"], "failed": ["-error", "pk"]}
 
 
 def trace(request: HttpRequest, task_id: str) -> HttpResponse:
-    task = task_named(request, task_id, "act")
+    task = task_named(request, task_id, "act", workflow=None)
     waterfall = Waterfall(task)
     page = Paginator(waterfall.rows, ROWS_A_PAGE).get_page(request.GET.get("page"))
     return render(request, "tracing/trace.html", {"task": task, "waterfall": waterfall, "page": page})
@@ -52,4 +52,4 @@ def totals_page(request: HttpRequest) -> HttpResponse:
 
 
 def _span(request: HttpRequest, task_id: str, span_id: int) -> Span:
-    return get_object_or_404(task_named(request, task_id, "act").spans.all(), pk=span_id)
+    return get_object_or_404(task_named(request, task_id, "act", workflow=None).spans.all(), pk=span_id)

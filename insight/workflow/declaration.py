@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from agents.runner import Outcome
     from insight.workflow.lease import Run
     from insight.workflow.models import Task
+    from tools.language import Language
 
 QUEUED, DELIVERED, ESCALATED, CANCELLED = "queued", "delivered", "escalated", "cancelled"
 
@@ -66,6 +67,8 @@ class Workflow:
     states: Mapping[str, "StrOrPromise"]  # with their labels
     stages: Sequence[Stage | Gate]
     is_large: Callable[["Task"], bool] = lambda task: False  # its steps then have a queue of their own
+    page: str = "tracing:trace"  # the name of a URL that takes a task's id; messages and bad cases lead there
+    language: Callable[["Task"], "Language"] = lambda task: "en"  # of the messages about a task
 
     def position(self, name: str) -> int:
         return next(at for at, stage in enumerate(self.stages) if any(step.name == name for step in stage.steps))

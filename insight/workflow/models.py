@@ -8,6 +8,7 @@ from typing import TypeVar
 from django.conf import settings
 from django.db import models, transaction
 from django.dispatch import Signal
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
@@ -67,6 +68,9 @@ class Task(models.Model):
 
     def __str__(self) -> str:
         return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse(self.workflow.page, args=[self.pk])
 
     @property
     def workflow(self) -> Workflow:

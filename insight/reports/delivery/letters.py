@@ -28,8 +28,7 @@ class Letter:
 
 
 def language_of(task: Task | None) -> Language:
-    language: Language = task.input.get("brief", {}).get("language", "en") if task else "en"
-    return language
+    return task.workflow.language(task) if task else "en"
 
 
 def letter_for(message: Message) -> Letter | None:
@@ -100,7 +99,7 @@ def _renewal(task: Task, link: Link) -> Letter:
 
 
 def _notice(task: Task, what: str, lead: str, action: str, details: list[str] | None = None, path: str = "") -> Letter:
-    url = public(path or reverse("task", args=[task.pk]))
+    url = public(path or task.get_absolute_url())
     return Letter(
         subject=f"{what} · {task.title}",
         body=Summary(title=what, subtitle=task.title, lead=lead, points=[("", line) for line in details or []]),

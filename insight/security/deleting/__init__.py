@@ -1,1 +1,1 @@
-"""Deleting a study: a request stops and hides it at once, and a chore erases it in short transactions."""
+"""Deleting a task: a request stops and hides it at once, and a chore erases it in short transactions."""

@@ -21,12 +21,11 @@ SECOND_PASS = timedelta(hours=1)  # takes what a slow worker wrote after the fir
 logger = logging.getLogger(__name__)
 
 
-def study_delete(task_id: str, *, user: User | None) -> None:
+def task_delete(task_id: str, *, user: User | None) -> None:
     """The caller has checked that the user may act on the task. A cancelled task teaches and sends nothing."""
     with locked(task_id) as task:
-        Deletion.objects.get_or_create(
-            id=task.pk, defaults={"owner": task.owner, "user": user, "started": task.created}
-        )
+        kept = {"owner": task.owner, "started": task.created, "workflow_name": task.workflow_name}
+        Deletion.objects.get_or_create(id=task.pk, defaults=kept | {"user": user})
         Task.objects.filter(pk=task.pk).update(state=CANCELLED, waiting=False, ended=timezone.now())
         task.steps.update(lease="")
         task.lessons.update(shared=False)
@@ -52,7 +51,7 @@ def apply_retention() -> None:
     if kept.studies_days is not None:
         old = Task.objects.filter(workflow_name="study", ended__lt=now - timedelta(kept.studies_days))
         for task_id in list(old.values_list("pk", flat=True)):
-            study_delete(task_id, user=None)
+            task_delete(task_id, user=None)
     if kept.uploads_days is not None:
         for upload in Upload.objects.filter(task__ended__lt=now - timedelta(kept.uploads_days)):
             upload_delete(upload)

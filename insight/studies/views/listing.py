@@ -15,7 +15,7 @@ TASKS_A_PAGE = 30
 def task_list(request: HttpRequest) -> HttpResponse:
     user = user_of(request)
     filters = TaskFilters(request.GET, user)
-    tasks = _yours_first(filters.narrowed(tasks_for(user, "read")), user)
+    tasks = _yours_first(filters.narrowed(tasks_for(user, "read").filter(workflow_name="study")), user)
     page = Paginator(tasks.prefetch_related("owner"), TASKS_A_PAGE).get_page(request.GET.get("page"))
     costs = costs_of([task.pk for task in page])
     context = {

@@ -16,7 +16,7 @@ from insight.labels.packs import add_labels, category_of
 from insight.memory.lessons import lessons_pinned
 from insight.memory.vectors import DIMENSIONS
 from insight.security.deleting import services
-from insight.security.deleting.services import apply_retention, erase_due, study_delete
+from insight.security.deleting.services import apply_retention, erase_due, task_delete
 from insight.security.environment import Retention
 from insight.security.models import Deletion
 from insight.studies import intake
@@ -65,7 +65,7 @@ def test_no_quota_comes_back_and_a_failed_pass_is_repeated(mei, monkeypatch):
         listed = with_usage(User.objects.all()).get()
         return studies_of(mei).used, spend_of(mei).used, listed.studies, listed.yuan
 
-    study_delete(task.pk, user=mei)
+    task_delete(task.pk, user=mei)
     assert used() == (1, 7.5, 1, 7.5)
     with monkeypatch.context() as patch:
         patch.setattr(services, "folders_erase", None)
@@ -83,7 +83,7 @@ def test_a_running_study_is_erased_once_its_step_has_stopped(worker, pm, few_rev
     upload = upload_copy(owner=pm, content="review", path=few_reviews, options={})
     task = study_start(brief=brief_from(category="okapi kettle", marketplace="US"), owner=pm, uploads=[upload])
     assert began.wait(60)
-    study_delete(task.pk, user=pm)
+    task_delete(task.pk, user=pm)
     erase_due()
     assert Task.objects.get().state == "cancelled"
     go_on.set()
@@ -107,7 +107,7 @@ def test_later_packs_lose_what_came_from_the_study_and_keep_the_rest(mei):
     case(mei, "Thin.", task=heir, pack=pack.model_dump(mode="json"))
     assert {"bad_cases", "workflow_step"} < places_with("tapir")
 
-    study_delete(source.pk, user=mei)
+    task_delete(source.pk, user=mei)
     erase_due()
     assert not places_with("tapir")
     left = ContextPack.model_validate(heir.bad_cases.get().pack)
