@@ -12,7 +12,7 @@ from tests.benchmarks.scale.installation import embedded
 
 SIZES = {  # in full, with --short, and what is counted
     "rows": (100_000, 2000, "made-up rows for the first step"),
-    "real": (5000, 400, "real reviews in the large file"),
+    "real": (3000, 150, "real reviews in the large file, which is 15 times the small one"),
     "reviews": (20_000, 600, "made-up, coded reviews in the large study"),
     "tasks": (5000, 100, "studies in the lists"),
     "calls": (3000, 100, "traced calls in each of 40 studies"),

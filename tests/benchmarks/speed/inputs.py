@@ -11,10 +11,17 @@ from django.utils import timezone
 from insight.accounts.models import User, local_owner
 from insight.tracing.models import Span
 from insight.workflow.models import Task
-from tests.insight.program import REVIEWS, first_rows
+from tests.insight.program import REVIEWS
 from tests.insight.studies.staged import coded_study, many, staged
 
 CATEGORY, FEW, TRACED = "earphones", 200, 40
+
+
+def drawn(source, target, count):
+    with source.open(encoding="utf-8", newline="") as file, target.open("w", encoding="utf-8", newline="") as copy:
+        header, *rows = csv.reader(file)
+        csv.writer(copy).writerows([header, *random.Random(0).sample(rows, count)])
+    return target
 
 
 class Inputs:
@@ -24,9 +31,10 @@ class Inputs:
     @cached_property
     def files(self):
         """Real reviews, small and large, from two files that no other benchmark of speed reads."""
-        sources = {"reviews_walmart_airpods2.csv": FEW, "reviews_amazon_in_earphones.csv": self.options.real}
+        large = self.options.real
+        sources = {"reviews_walmart_airpods2.csv": large // 15, "reviews_amazon_in_earphones.csv": large}
         folder = self.options.data / "corpora" / "earbuds"
-        return {f"{n:,} real rows": first_rows(folder / name, self.site.home / name, n) for name, n in sources.items()}
+        return {f"{n:,} real rows": drawn(folder / name, self.site.home / name, n) for name, n in sources.items()}
 
     @cached_property
     def long_file(self):
