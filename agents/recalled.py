@@ -8,10 +8,11 @@ from tools.language import Label
 
 
 class Note(BaseModel):
-    """A finding or a persona as it was signed off, without its figures."""
+    """A finding or a persona as it was signed off."""
 
     text: Label
     tags: list[str]  # what it counted, by which a later study finds the same in its own evidence
+    extent: Label | None = None  # its share and base then
 
 
 class EarlierStudy(BaseModel):

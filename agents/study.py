@@ -43,6 +43,7 @@ class Study:
     def measure_with(self, spot_check: SpotLabels | None) -> None:
         self.basis = self.basis.with_spot_check(spot_check)
         self.corpus, self.ledger = self.basis.corpus, Ledger(self.basis)
+        self.corrected = bool(self.basis.spot and self.basis.spot.corrects)
 
     @cached_property
     def ranking(self) -> Literal["stake", "odds", "share"]:

@@ -62,7 +62,9 @@ def _account_for(report: Report, count: int) -> None:
     scope = next(chapter for chapter in report.chapters if chapter.id == "scope")
     scope.blocks.append(Paragraph(id="scope.withheld", text=note, style="note"))
     report.limitations.append(note)
-    shown = {leaf.fact for leaf in leaves(report.chapters) if isinstance(leaf, Figure)}
+    shown = {
+        leaf.fact for leaf in leaves([report.chapters, report.findings, report.personas]) if isinstance(leaf, Figure)
+    }
     report.facts = {key: fact for key, fact in report.facts.items() if key in shown}
 
 

@@ -36,6 +36,8 @@ MERGE_OVERLAP, MERGE_LIFT = 0.2, 2.5
 STANDS_OUT = 2.8  # standard errors, which allows for some twenty aspects
 FEWEST_FOR_A_PRODUCT = 15
 DROWNED = 3  # texts of praise for each complaint
+FAULTED = 1.5  # complaints for each text of praise
+LEADING = 3  # concerns, of which one that they mostly fault comes first
 
 
 class Segment(BaseModel):
@@ -91,6 +93,10 @@ def outside(study: Study, *groups: Signs) -> Selection:
     return study.core.without(*tags, *(f"id:{record.id}" for records in listed for record in records))
 
 
+def mostly_faulted(study: Study, aspect: str, among: Selection) -> bool:
+    return study.corpus.count(complaint(aspect) & among) >= FAULTED * study.corpus.count(praise(aspect) & among)
+
+
 def _fewest(study: Study) -> int:
     return max(FEWEST_MEMBERS, round(LEAST_SHARE * study.corpus.count(study.core)))
 
@@ -130,7 +136,7 @@ def goes_with(study: Study, tag: str, anchor: str) -> bool:
 
 
 def _segment(study: Study, signs: Signs, tags: list[str]) -> Segment:
-    compare = _comparison(study, signs)
+    compare, own = _comparison(study, signs), signs.selection & study.core
 
     def favourites(side: Callable[[str], Selection], concreteness: Callable[[str], float]) -> list[str]:
         counts = {name: compare(side(name)) for name in study.shown() if name not in study.too_general}
@@ -143,7 +149,6 @@ def _segment(study: Study, signs: Signs, tags: list[str]) -> Segment:
 
     def names_a_failure(aspect: str) -> float:
         """A complaint is surer where it says what went wrong, and where praise does not drown it."""
-        own = signs.selection & study.core
         named = tagged(*study.corpus.counts(f"issue:{aspect}/", own))
         liked, disliked = (study.corpus.count(side(aspect) & own) for side in (praise, complaint))
         return (0.15 + study.corpus.count(named & own) / disliked) * min(1, DROWNED * disliked / (liked + 1)) ** 2
@@ -153,12 +158,14 @@ def _segment(study: Study, signs: Signs, tags: list[str]) -> Segment:
         excess = {key: (seen - expected) / math.sqrt(expected + 1) for key, (seen, expected) in counts.items()}
         return [key for key in sorted(excess, key=lambda key: -excess[key]) if excess[key] >= STANDS_OUT][:3]
 
+    concerns = favourites(complaint, names_a_failure)
+    concerns[:LEADING] = sorted(concerns[:LEADING], key=lambda name: not mostly_faulted(study, name, own))
     return Segment(
         anchors=signs.include,
         excluded=signs.exclude,
         companions=standing_out({tag: tagged(tag) for tag in tags if tag not in signs.include}),
         apart=standing_out({name: opinion(name) for name in study.shown()}),
-        concerns=favourites(complaint, names_a_failure),
+        concerns=concerns,
         likes=favourites(praise, lambda aspect: 1),
     )
 

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 
 from pydantic import BaseModel
 
-from agents.cross_analysis.attribution import MOST_SEGMENTS, Segment, goes_with, segment_by_hand
+from agents.cross_analysis.attribution import MOST_SEGMENTS, Segment, goes_with, mostly_faulted, segment_by_hand
+from agents.cross_analysis.confirming import is_refuted
 from agents.cross_analysis.overview import Member, sample_members
 from agents.edits import Edits, Signs
-from agents.study import FEWEST_VOICES, Study
+from agents.study import FEWEST_VOICES, Study, complaint
 from tools.facts.tags import family_of, value_of
 from tools.language import Label
 from tools.report.facts import Selection, tagged
@@ -103,11 +104,12 @@ def _bounded(study: Study, found: Mapping[str, Segment]) -> dict[str, Segment]:
 def _visible(study: Study, segment: Segment) -> Segment:
     shown = study.shown()
     lists = {key: [name for name in getattr(segment, key) if name in shown] for key in ("apart", "concerns", "likes")}
+    lists["concerns"] = [name for name in lists["concerns"] if not is_refuted(study, complaint(name))]
     return segment.model_copy(update=lists)
 
 
 def _name(study: Study, segment: Segment) -> Slot:
-    if segment.concerns:
+    if segment.concerns and mostly_faulted(study, segment.concerns[0], members(study, segment)):
         return say("{who}, held back by {aspect}", who=who(study, segment), aspect=study.name(segment.concerns[0]))
     if segment.likes:
         return say("{who}, won by {aspect}", who=who(study, segment), aspect=study.name(segment.likes[0]))

@@ -53,7 +53,7 @@ def fuse(context: Context) -> Signals:
             tone=_fused_tone(study, name, sources),
             weight=weight.value if weight else 0,
             proven=(proven := bool(real and weight and _low_end(weight) > (study.ranking == "odds"))),
-            priority=_priority(study, weight, issues[name]) if proven and weight else None,
+            priority=priority_of(study, weight, issues[name]) if proven and weight else None,
             kano=classes[name],
             trend=_direction(trend) if moving and trend else None,
             issues=issues[name],
@@ -62,7 +62,7 @@ def fuse(context: Context) -> Signals:
             names, weights, significant(weights), trends, significant(trends), strict=True
         )
     ]
-    return Signals(signals=sorted(signals, key=lambda signal: _urgency(study, signal)))
+    return Signals(signals=sorted(signals, key=lambda signal: urgency(study, signal)))
 
 
 def significant(facts: list[Fact | None]) -> list[bool]:
@@ -71,7 +71,7 @@ def significant(facts: list[Fact | None]) -> list[bool]:
     return [fact is not None and next(adjusted) < ALPHA for fact in facts]
 
 
-def _urgency(study: Study, signal: Signal) -> tuple[bool, str, float]:
+def urgency(study: Study, signal: Signal) -> tuple[bool, str, float]:
     """Odds say nothing of how common a complaint is, and are highest by chance where it is rare."""
     few, odds = signal.complaints < FEWEST_VOICES, study.ranking == "odds" and study.weight(signal.aspect)
     if not odds:
@@ -83,7 +83,7 @@ def _low_end(fact: Fact) -> float:
     return fact.interval[0] if fact.interval else 0
 
 
-def _priority(study: Study, weight: Fact, issues: list[Issue]) -> Literal["P0", "P1"] | None:
+def priority_of(study: Study, weight: Fact, issues: list[Issue]) -> Literal["P0", "P1"] | None:
     if issues and (issues[0].failure or "").startswith(HAZARD):
         return "P0"
     if study.ranking == "odds":

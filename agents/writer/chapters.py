@@ -6,8 +6,8 @@ from agents.cross_analysis.personas import members
 from agents.recalled import EarlierStudy
 from agents.writer.alignment import alignment
 from agents.writer.culture import outer_circle
-from agents.writer.draft import Draft
-from agents.writer.earlier import earlier_studies
+from agents.writer.draft import Draft, sentence
+from agents.writer.earlier import earlier_studies, shares
 from agents.writer.experience import core_circle
 from agents.writer.findings import Finding, choose_findings, finding_card
 from agents.writer.limitations import limitations
@@ -42,13 +42,19 @@ def compose(draft: Draft, earlier: Sequence[EarlierStudy] = ()) -> Report:
         currency=MARKETPLACES[brief.marketplace].currency,
         chapters=[summary(draft, findings, verdict), *chapters],
         facts={},
-        findings=[_claim(draft, finding.id, finding.headline, finding.support) for finding in findings],
+        findings=[
+            _claim(draft, finding.id, finding.headline, finding.support, shares(draft, finding.support.having[0]))
+            for finding in findings
+        ],
         personas=[
-            _claim(draft, persona.id, persona.name, members(draft, persona.segment)) for persona in draft.personas
+            _claim(draft, p.id, p.name, members(draft, p.segment), sentence(draft.size(p.segment.selection)))
+            for p in draft.personas
         ],
         limitations=[limitation.text for limitation in limitations(draft)],
     )
-    for key in sorted({leaf.fact for leaf in leaves(report.chapters) if isinstance(leaf, Figure)}):
+    for key in sorted(
+        {leaf.fact for leaf in leaves([report.chapters, report.findings, report.personas]) if isinstance(leaf, Figure)}
+    ):
         fact = draft.ledger.facts[key]
         report.facts[key] = fact.model_copy(update={"examples": draft.ledger.examples(fact.measure)})
     return report
@@ -64,6 +70,6 @@ def _key_findings(draft: Draft, findings: list[Finding], verdict: Verdict) -> Se
     return Section(id="findings", title=say("Key findings"), blocks=[*cards, verdict_section(draft, verdict)])
 
 
-def _claim(draft: Draft, block_id: str, text: Slot, support: Selection) -> Claim:
+def _claim(draft: Draft, block_id: str, text: Slot, support: Selection, extent: Slot) -> Claim:
     ids = [record.id for record in draft.corpus.matching(support)]
-    return Claim(id=block_id, text=text, evidence_ids=ids, support=support)
+    return Claim(id=block_id, text=text, evidence_ids=ids, support=support, extent=extent)

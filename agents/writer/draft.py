@@ -5,18 +5,21 @@ from functools import cached_property
 
 from agents.context import Context
 from agents.cross_analysis import CrossAnalysis
+from agents.cross_analysis.confirming import capped, is_refuted, reranked
 from agents.cross_analysis.issues import Issue, phrases_of
 from agents.cross_analysis.join import Chain
 from agents.cross_analysis.personas import Persona, as_edited, draft_personas
 from agents.study import EVERYTHING, FEWEST_VOICES, Study, complaint, leaning, praise, shown
 from agents.writer.quotes import Quoter
 from tools.facts.basis import HIGH, LOW, REVIEWS
+from tools.facts.confidence import Grade
 from tools.facts.tags import issue_tag, says_tag
 from tools.language import Label
 from tools.records import Polarity
 from tools.report.facts import Fact, Selection, tagged
 from tools.report.sentences import Slot, say, series
 from tools.report.tree import Block, Cell, Paragraph, Quotes, Section, Tone
+from tools.report.wording import Wording
 
 MOSTLY_PRAISED = 0.65
 TIMED = 0.15
@@ -37,7 +40,9 @@ class Draft(Study):
         self.analysis = context.read(CrossAnalysis)
         self.stated_limitations = context.pack.limitations
         visible = self.shown()
-        self.chains = {chain.signal.aspect: chain for chain in self.analysis.chains if chain.signal.aspect in visible}
+        chains = {chain.signal.aspect: chain for chain in self.analysis.chains if chain.signal.aspect in visible}
+        signals = reranked(self, [chain.signal for chain in chains.values()])
+        self.chains = {each.aspect: chains[each.aspect].model_copy(update={"signal": each}) for each in signals}
         self.quoter = Quoter(self.corpus)
 
     @cached_property
@@ -55,7 +60,12 @@ class Draft(Study):
 
     @cached_property
     def fixable(self) -> list[Chain]:
-        return [chain for chain in self.complaints if chain.signal.aspect not in self.price]
+        return [chain for chain in self.complaints if chain.signal.aspect not in (*self.price, *self.refuted)]
+
+    @cached_property
+    def refuted(self) -> list[str]:
+        """The aspects whose complaints a spot check found to be mostly miscoded."""
+        return [aspect for aspect in self.chains if is_refuted(self, complaint(aspect))]
 
     @cached_property
     def strengths(self) -> list[Chain]:
@@ -63,7 +73,7 @@ class Draft(Study):
         sides = {
             aspect: self.sides(aspect, self.band("positive"))
             for aspect in self.chains
-            if aspect not in self.too_general
+            if aspect not in self.too_general and not is_refuted(self, praise(aspect))
         }
         praised = [
             aspect
@@ -86,6 +96,9 @@ class Draft(Study):
     def personas(self) -> list[Persona]:
         drafted = draft_personas(self, {persona.id: persona.segment for persona in self.analysis.personas})
         return [as_edited(each, self.edits) for each in drafted if each.id not in self.edits.dropped_personas]
+
+    def grade(self, chain: Chain) -> Grade:
+        return capped(self, chain.grade, complaint(chain.signal.aspect))
 
     def names(self, aspects: Iterable[str]) -> Slot:
         return series([self.name(aspect) for aspect in aspects])
@@ -169,9 +182,9 @@ class Draft(Study):
         return Cell(text=say("{praise} / {complaints}", **numbers), shade=(liked - disliked) / (liked + disliked + 2))
 
     def buyers_words(self, aspect: str, among: Selection, most: int) -> dict[str, Selection]:
-        """The phrases in which they praise it."""
+        """The phrases in which they praise it, and not those that made them members of `among`."""
         within = f"positive:{aspect}"
-        unlike = [tagged("has:positive").without(within), complaint(aspect)]
+        unlike = [tagged("has:positive").without(within), complaint(aspect), among]
         return {
             words: tagged(says_tag(within, words)) for words in phrases_of(self, praise(aspect) & among, unlike, most)
         }
@@ -179,7 +192,8 @@ class Draft(Study):
     def quotes(
         self, block_id: str, selection: Selection, count: int, side: Polarity | None = None, title: Slot | None = None
     ) -> list[Block]:
-        quotes = self.quoter.pick(selection, count, side)
+        heading = Wording(self.ledger.facts, "en").text(title) if title else ""
+        quotes = self.quoter.pick(selection, count, side, heading)
         tones: dict[Polarity | None, Tone] = {"positive": "good", "negative": "bad"}
         return (
             [Quotes(id=block_id, quotes=quotes, support=selection, title=title, tone=tones.get(side, "plain"))]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from agents.recalled import EarlierStudy, Note
 from agents.study import FEWEST_VOICES, complaint, praise
-from agents.writer.draft import Draft, part, prose, row
+from agents.writer.draft import Draft, part, prose, row, sentence
 from agents.writer.findings import Finding
 from tools.facts.tags import family_of, value_of
 from tools.report.facts import tagged
@@ -23,7 +23,8 @@ def earlier_studies(draft: Draft, studies: Sequence[EarlierStudy], findings: lis
         "Dated context, not evidence: nothing else in this report rests on these studies. "
         "The last column is counted from this study's own texts."
     )
-    note = Paragraph(id="outer.earlier.source", text=caveat, style="note")
+    unlike = say("The studies may cover different products, so a gap between their shares is not a trend.")
+    note = Paragraph(id="outer.earlier.source", text=prose(caveat, unlike), style="note")
     return part("outer.earlier", say("Earlier studies"), [note, *tables] if tables else [])
 
 
@@ -34,7 +35,7 @@ def _table(draft: Draft, block_id: str, study: EarlierStudy, raised: set[str]) -
         title=say("The study of {category} on {marketplace}, dated {date}", category=study.category, **where),
         columns=[say("Then"), say("In this study")],
         rows=[
-            *(row(finding.text, _finding_now(draft, finding, raised)) for finding in study.findings),
+            *(row(_then(finding.text, finding), _finding_now(draft, finding, raised)) for finding in study.findings),
             *_personas(draft, study),
         ],
         note=_unseen_aspects(draft, study),
@@ -50,7 +51,16 @@ def _finding_now(draft: Draft, finding: Note, raised: set[str]) -> Slot:
     again = say("A key finding again.") if raised.issuperset(tags) else say("Not a key finding here.")
     if raised.intersection(tags) and not raised.issuperset(tags):
         again = say("In part a key finding again.")
-    return prose(again, *(_share(draft, tag) for tag in voiced))
+    return prose(again, shares(draft, voiced))
+
+
+def _then(text: Slot, note: Note) -> Slot:
+    return prose(sentence(text), note.extent) if note.extent else text
+
+
+def shares(draft: Draft, tags: Sequence[str]) -> Slot:
+    """Worded alike in the study that leaves them and in the one that compares."""
+    return prose(*(_share(draft, tag) for tag in tags))
 
 
 def _share(draft: Draft, tag: str) -> Slot:
@@ -63,14 +73,15 @@ def _share(draft: Draft, tag: str) -> Slot:
 
 def _personas(draft: Draft, study: EarlierStudy) -> Iterator[list[Cell]]:
     for persona in study.personas:
-        same = [each.name for each in draft.personas if set(each.segment.anchors) & set(persona.tags)]
+        same = [each for each in draft.personas if set(each.segment.anchors) & set(persona.tags)]
         if same:
-            now = say("Found again, as “{name}”.", name=same[0])
+            size = sentence(draft.size(same[0].segment.selection))
+            now = prose(say("Found again, as “{name}”.", name=same[0].name), size)
         elif draft.corpus.voices(tagged(*persona.tags) & draft.core) >= FEWEST_VOICES:
             now = say("No persona here, but its signs are in {count}.", count=draft.how_many(tagged(*persona.tags)))
         else:
             now = say("Too few texts raise it.")
-        yield row(say("Persona: {name}", name=persona.text), now)
+        yield row(_then(say("Persona: {name}", name=persona.text), persona), now)
 
 
 def _unseen_aspects(draft: Draft, study: EarlierStudy) -> Slot | None:

@@ -11,7 +11,10 @@ from tools.report.sentences import Slot, say, series
 from tools.report.tree import Block, Cell, Chart, Entries, Entry, Paragraph, Table, Trace
 
 MOST_ROWS = 12
-AS_CODED = say("The spot check corrects the shares. The order and the other figures rest on the engine's counts.")
+AS_CODED = say(
+    "Stars and odds are as the engine coded. Order, priority and confidence allow for the spot check: "
+    "see the data scope."
+)
 RANKINGS = {
     "stake": (
         say("Stars at stake"),
@@ -53,10 +56,6 @@ def core_circle(draft: Draft) -> list[Block]:
     return part("core", say("Core circle: experience"), blocks, say("Too few opinions were found to report on."))
 
 
-def _corrected(draft: Draft) -> bool:
-    return bool(draft.basis.spot and draft.basis.spot.corrects)
-
-
 def _sentiment(draft: Draft) -> list[Block]:
     if not (aspects := draft.discussed[:16]):
         return []
@@ -88,7 +87,7 @@ def _sentiment(draft: Draft) -> list[Block]:
         ],
         note=prose(
             say("The share of texts with at least one such mention. Click a bar for its base and its texts."),
-            say("The bars are corrected by the spot check.") if _corrected(draft) else None,
+            say("The bars are corrected by the spot check.") if draft.corrected else None,
         ),
     )
     apart = [
@@ -121,7 +120,7 @@ def _priorities(draft: Draft) -> list[Block]:
         title=title,
         columns=[say("Aspect"), say("Priority"), heading, *extra, say("Confidence")],
         rows=[_priority_row(draft, chain) for chain in chains],
-        note=prose(method, vague if draft.leftovers else None, AS_CODED if _corrected(draft) else None),
+        note=prose(method, vague if draft.leftovers else None, AS_CODED if draft.corrected else None),
     )
     return [table]
 
@@ -139,7 +138,7 @@ def _priority_row(draft: Draft, chain: Chain) -> list[Cell]:
         Cell(text=Label.verbatim(priority), shade=-0.9 if priority == "P0" else -0.4) if priority else BLANK,
         if_known(weight, "full" if draft.ranking == "share" else "interval"),
         *extra,
-        GRADES[chain.grade],
+        GRADES[draft.grade(chain)],
     )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from agents.cross_analysis.attribution import Segment
+from agents.cross_analysis.confirming import capped, confirmation
 from agents.cross_analysis.conflicts import Alignment, tone_gap
 from agents.cross_analysis.join import Chain
 from agents.cross_analysis.personas import members, who
@@ -78,7 +79,7 @@ def finding_card(draft: Draft, finding: Finding, place: int) -> Section:
         Entry(name=say("What to do"), value=finding.action),
         Entry(name=say("For whom"), value=_for_whom(draft, finding)),
         Entry(name=say("Against it"), value=finding.against),
-        Entry(name=say("Does it hold?"), value=robustness(draft, finding)[1]),
+        Entry(name=say("Does it hold?"), value=prose(robustness(draft, finding)[1], _confirmed(draft, finding))),
     ]
     return Section(
         id=finding.id,
@@ -107,6 +108,11 @@ def robustness(draft: Draft, finding: Finding) -> tuple[bool, Slot]:
     return True, say("Yes: without its largest source, {name}, it is {left}.", name=name, left=shown(left, "interval"))
 
 
+def _confirmed(draft: Draft, finding: Finding) -> Slot | None:
+    fact = confirmation(draft, tagged(*finding.support.having[0]))
+    return say("The spot check confirmed {share}.", share=shown(fact, "full")) if fact else None
+
+
 def _fix(draft: Draft, chain: Chain) -> Finding:
     signal, aspect = chain.signal, chain.signal.aspect
     issues = [counted(issue.name, draft.number(issue.selection)) for issue in signal.issues]
@@ -117,7 +123,7 @@ def _fix(draft: Draft, chain: Chain) -> Finding:
         headline=say("Fix {trouble}", trouble=draft.trouble(aspect)),
         aspects=[aspect],
         support=complaint(aspect) & draft.core,
-        grade=chain.grade,
+        grade=draft.grade(chain),
         tone="bad",
         evidence=prose(
             say("{share} complain of {aspect}.", share=draft.how_often(complaint(aspect)), aspect=draft.name(aspect)),
@@ -167,7 +173,7 @@ def _contradiction(draft: Draft, found: Alignment) -> Finding:
         else say("Answer the doubts about {aspect} that owners do not share", aspect=name),
         aspects=[aspect],
         support=complaint(aspect) & harsh,
-        grade=confidence(draft.basis, complaint(aspect), harsh).grade,
+        grade=capped(draft, confidence(draft.basis, complaint(aspect), harsh).grade, complaint(aspect)),
         tone="insight",
         evidence=prose(alignment.golden_headline(draft), alignment.golden_counts(draft, aspect)),
         action=alignment.golden_action(draft, found),
@@ -200,7 +206,7 @@ def _claim(draft: Draft) -> Finding:
         headline=say("Lead the listing with {aspects}", aspects=series([*map(in_their_words, aspects)])),
         aspects=aspects + [aspect for s in pitched for aspect in (s.likes[0], s.concerns[0])],
         support=liked & draft.core,
-        grade=draft.strengths[0].praise_confidence.grade,
+        grade=capped(draft, draft.strengths[0].praise_confidence.grade, liked),
         tone="good",
         evidence=prose(*shares),
         action=prose(say("Put {aspect} in the title and the first image.", aspect=draft.name(aspects[0])), *pitches),

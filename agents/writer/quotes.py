@@ -31,12 +31,15 @@ class Quoter:
     def begin_chapter(self) -> None:
         self._used.clear()
 
-    def pick(self, selection: Selection, count: int, side: Polarity | None = None) -> list[Quote]:
-        shortlist = self._ranked(selection, side)[: count + SPARE]
+    def pick(self, selection: Selection, count: int, side: Polarity | None = None, heading: str = "") -> list[Quote]:
+        """A cue word can stand in a sentence about something else, so a quote should also resemble its heading."""
+        shortlist = self._ranked(selection, side)[: count + (SPARE if side else 3 * SPARE)]
         if not shortlist:
             return []
         vectors = analysis.embed([passage.within(record) for _, record, passage in shortlist])
         scores = np.array([score for score, _, _ in shortlist]) + 2 * vectors @ vectors.mean(axis=0)
+        if heading:
+            scores += 2 * vectors @ analysis.embed([heading])[0]
         quotes: list[Quote] = []
         while len(quotes) < count and scores.max() > -np.inf:
             best = int(scores.round(4).argmax())

@@ -4,7 +4,7 @@ from typing import Literal
 
 from agents.edits import AspectChange
 from agents.study import EVERYTHING, Study, if_known, shown
-from agents.writer.draft import part, prose, row
+from agents.writer.draft import Draft, part, prose, row
 from tools.analysis.selection import MOST
 from tools.facts.basis import CHECKED, REVIEWS, SKIPPED, TAUGHT
 from tools.language import Label
@@ -23,7 +23,11 @@ SIDES = {
 CORRECTED = say(
     "Every share of reviews that praise or complain of an aspect is corrected with these labels, and its interval "
     "includes their error. So it differs from the engine's count beside it. A product, period or persona is corrected "
-    "in step with the whole. Counts, rankings, stars at stake, odds and all figures on posts stay as the engine coded."
+    "in step with the whole. Counts, stars at stake, odds and all figures on posts stay as the engine coded."
+)
+RERANKED = say(
+    "Where a corrected share differs from the engine's beyond chance, the complaint's rank and priority follow it. "
+    "Confidence falls where few opinions were confirmed, and what is mostly miscoded is neither a fix nor a claim."
 )
 UNCORRECTED = say("More than a fifth were skipped, so the rest are no random sample, and no share is corrected.")
 
@@ -47,7 +51,7 @@ def spot_check(study: Study) -> list[Block]:
         return []
     blocks: list[Block] = [
         Paragraph(id="scope.check.accuracy", text=prose(*_sample(study), *_accuracy(study)), origin="PIPELINE"),
-        Paragraph(id="scope.check.effect", text=CORRECTED if labels.corrects else UNCORRECTED),
+        Paragraph(id="scope.check.effect", text=prose(CORRECTED, RERANKED) if labels.corrects else UNCORRECTED),
         *(table for side in SIDES for table in _table(study, side)),
     ]
     return part("scope.check", say("Spot check"), blocks)
@@ -65,11 +69,15 @@ def in_brief(study: Study) -> Slot | None:
     )
 
 
-def caveat(study: Study) -> Slot | None:
-    """Beside the findings' confidence, which no label changes."""
-    if not study.basis.spot or not (share := _measured(study, "precision")):
+def caveat(draft: Draft) -> Slot | None:
+    """Beside the findings' confidence."""
+    if not draft.basis.spot or not (share := _measured(draft, "precision")):
         return None
-    return say("Confidence counts the engine's opinions, of which the spot check confirmed {share}.", share=share)
+    refuted = say("It rejected most complaints about {aspects}, which rank last.", aspects=draft.names(draft.refuted))
+    return prose(
+        say("Confidence counts the engine's opinions, of which the spot check confirmed {share}.", share=share),
+        refuted if draft.refuted else None,
+    )
 
 
 def _measured(study: Study, method: Literal["precision", "recall"]) -> Slot | None:

@@ -50,7 +50,8 @@ def _claims(report: Report) -> Iterator[Entry]:
     en, zh = (Wording(report.facts, language, report.currency).text for language in LOCALES)
     for kind, claims in ((Kind.FINDING, report.findings), (Kind.PERSONA, report.personas)):
         for claim in claims:
-            details = {"tags": [tag for group in claim.support.having[:1] for tag in group]}
+            extent = {"en": en(claim.extent), "zh": zh(claim.extent)} if claim.extent else None
+            details = {"tags": [tag for group in claim.support.having[:1] for tag in group], "extent": extent}
             yield Entry(kind=kind, text=en(claim.text), text_zh=zh(claim.text), block_id=claim.id, details=details)
 
 

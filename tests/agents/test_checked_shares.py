@@ -7,6 +7,8 @@ import pytest
 from agents.edits import AspectChange
 from agents.labels import Carried, Labels
 from agents.study import Study, complaint
+from agents.writer.chapters import compose
+from agents.writer.draft import Draft
 from evaluation.audit import audit
 from insight.reports.data import aspect_counts
 from tests import coded, in_memory
@@ -14,6 +16,7 @@ from tools.facts.basis import CHECKED, POSTS
 from tools.language import Label
 from tools.report.facts import tagged
 from tools.report.spot_labels import SpotLabels
+from tools.report.wording import Wording
 
 BROKEN = complaint("Durability")
 TRUTH = {review.id: review for review in coded.reviews(600)}
@@ -58,13 +61,68 @@ def test_the_report_corrects_its_shares_and_the_audit_agrees():
     counted = next(each["negative"] for each in aspect_counts(workspace.records) if each["name"] == "Durability")
 
     assert fact.hits == counted and fact.hits / fact.base < fact.interval[0] < true_share() < fact.interval[1]
-    assert f"{fact.value:.0%} (corrected from {counted} of 600 reviews · 95% interval" in manuscript.markdown
+    assert (
+        f"{fact.value:.0%} (corrected from {counted / 600:.0%}, {counted} of 600 reviews · 95% interval"
+        in manuscript.markdown
+    )
     assert "Precision: 100% (95% interval" in manuscript.markdown
     assert "in a spot check of 200 reviews" in manuscript.markdown
     assert report.spot_check == workspace.labels.spot_check
     assert audit(workspace.context(), report) == []
     workspace.labels = Labels(spot_check=labelled(200, seed=1))
     assert "wrong-number" in {problem.code for problem in audit(workspace.context(), report)}
+
+
+@pytest.fixture(scope="module")
+def analysed():
+    workspace = Workspace()
+    workspace.analyse()
+    return workspace
+
+
+def drafted(workspace, labels):
+    """A spot check comes after the cross-analysis."""
+    workspace.labels = Labels(spot_check=labels)
+    return Draft(workspace.context())
+
+
+def with_weight_rejected(workspace, rejected, of):
+    heavy = [key for key in sorted(TRUTH) if "negative:Weight" in tags(key)]
+    labels = labelled(60, among=TRUTH.keys() - heavy)
+    labels.opinions |= {key: tags(key) for key in heavy[:of]}
+    for key in heavy[:rejected]:
+        labels.opinions[key].remove("negative:Weight")
+    return drafted(workspace, labels)
+
+
+def test_a_complaint_that_the_check_refutes_is_no_finding(analysed):
+    assert "fix-weight" in [finding.id for finding in compose(drafted(analysed, None)).findings]
+    draft = with_weight_rejected(analysed, 6, of=6)
+    report = compose(draft)
+    last = draft.complaints[-1]
+    summary = next(block for block in report.blocks() if block.id == "summary.answers")
+
+    assert "fix-weight" not in [finding.id for finding in report.findings]
+    assert (last.signal.aspect, last.signal.priority, draft.grade(last)) == ("Weight", None, "low")
+    assert "rejected most complaints about weight" in Wording(report.facts, "en").text(summary.entries[-1].value)
+    assert not any("Weight" in persona.segment.concerns for persona in draft.personas)
+
+
+@pytest.mark.parametrize(("rejected", "grade"), [(0, "high"), (3, "medium"), (4, "low")])
+def test_confidence_falls_with_the_opinions_confirmed(analysed, rejected, grade):
+    draft = with_weight_rejected(analysed, rejected, of=6)
+
+    assert draft.grade(draft.chains["Weight"]) == grade and not draft.refuted
+
+
+def test_a_complaint_that_the_engine_half_misses_ranks_by_its_corrected_share(analysed):
+    plain = drafted(analysed, None)
+    checked = drafted(analysed, labelled(600))
+    missed = true_share() / plain.fact("share", BROKEN).value
+    before, after = (draft.chains["Durability"].signal.weight for draft in (plain, checked))
+
+    assert after == pytest.approx(before * missed, rel=1e-3)
+    assert checked.chains["Weight"].signal.weight == plain.chains["Weight"].signal.weight
 
 
 def test_labels_on_every_review_give_the_true_share_and_recall(study):

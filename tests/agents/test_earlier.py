@@ -10,8 +10,8 @@ from tools.language import Label
 from tools.report.wording import Wording
 
 
-def note(text, *tags):
-    return Note(text=Label.verbatim(text), tags=tags)
+def note(text, *tags, **rest):
+    return Note(text=Label.verbatim(text), tags=tags, **rest)
 
 
 EARLIER = EarlierStudy(
@@ -50,6 +50,20 @@ def test_earlier_conclusions_are_dated_and_set_beside_this_studys_own_counts(con
     assert now["Persona: Walkers"].startswith("Found again")
     assert text(table.note).endswith(": Smell.")
     assert audit(context, report) == []
+
+
+def test_the_share_that_a_study_leaves_stands_beside_the_next_ones(context):
+    first = compose(Draft(context))
+    claim = next(claim for claim in first.findings if claim.id == "fix-durability")
+    then = Label.verbatim(Wording(first.facts, "en").text(claim.extent))
+    earlier = EARLIER.model_copy(update={"findings": [note("Fix zips", "negative:Durability", extent=then)]})
+    report = compose(Draft(context), [earlier])
+    table = next(block for block in report.blocks() if block.id == "outer.earlier.1")
+    broken = sum("zipper broke" in review.text for review in coded.reviews(90))
+    share = f"{broken / 90:.0%} ({broken} of 90 reviews) complain of durability."
+
+    cells = [Wording(report.facts, "en").text(cell.text) for cell in table.rows[0]]
+    assert cells == [f"Fix zips. {share}", f"A key finding again. {share}"]
 
 
 def test_they_change_nothing_else_and_one_that_may_not_be_passed_on_is_left_out(context):

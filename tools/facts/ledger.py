@@ -56,7 +56,8 @@ class Ledger:
             interval=(round(estimate.low, DIGITS), round(estimate.high, DIGITS)) if bounded else None,
             p_value=None if estimate.p_value is None else float(f"{estimate.p_value:.3g}"),
             weighted=reading.uses_weights and bool((self.basis.sample.weights[rows] != 1).any()),
-            corrected=reading.corrected,
+            corrected=reading.uncorrected is not None,
+            uncorrected=reading.uncorrected and round(reading.uncorrected, DIGITS),
         )
 
     def _counted(self, rows: Mask) -> Counted:

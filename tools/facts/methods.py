@@ -25,7 +25,7 @@ class Reading:
     base: int | None = None
     counted: Counted | None = None
     uses_weights: bool = True
-    corrected: bool = False
+    uncorrected: float | None = None
 
 
 Method = Callable[[Basis, Measure], Reading | None]
@@ -238,7 +238,7 @@ def brand_sizes(basis: Basis) -> tuple[Counter[str], Counted]:
 
 def _checked(basis: Basis, measure: Measure, coded: Estimate) -> Reading:
     if checking.is_corrected(basis, measure):
-        return Reading("share", checking.corrected(basis, measure, coded), corrected=True)
+        return Reading("share", checking.corrected(basis, measure, coded), uncorrected=coded.value)
     return Reading("share", coded)
 
 

@@ -14,6 +14,8 @@ LIFT = 2  # times as common as in the background
 CANDIDATES = 10  # for each phrase wanted, and never under a hundred
 HAS_UNSPACED = re.compile(f"[{UNSPACED}]")
 RUN = re.compile(rf"{LETTER}[^\W{UNSPACED}]*(?:[ '-][^\W{UNSPACED}]+)*|[{UNSPACED}]+")
+# A few words and a colon, as a shop's review form puts before each answer.
+HEADING = re.compile(rf"([{UNSPACED}]{{2,8}}|^{LETTER}{{2,20}}(?: {LETTER}{{1,20}}){{0,3}}) ?[:：]")
 FILLERS = """
 a about actually after again all almost already also although always am an and another any anything are aren't around
 as at back be because been before being bit both bought but buy by came can can't come comes could couldn't did didn't
@@ -46,8 +48,9 @@ def distinctive(passages: Sequence[tuple[str, str]], backgrounds: Sequence[Seque
     sources: dict[str, set[str]] = defaultdict(set)
     neighbours: dict[str, Counter[str]] = defaultdict(Counter)
     uses: Counter[str] = Counter()
+    headings = _headings(passages)
     for source, text in passages:
-        for phrase, before, after in _phrases(lower(text)):
+        for phrase, before, after in _phrases(HEADING.sub(":", lower(text)) if headings else lower(text)):
             if not (before or after) or HAS_UNSPACED.match(phrase):
                 sources[phrase].add(source)
             uses[phrase] += 1
@@ -63,9 +66,16 @@ def distinctive(passages: Sequence[tuple[str, str]], backgrounds: Sequence[Seque
         expected = max((text.count(phrase) * size / len(text) for text in others if text), default=0)
         return math.sqrt(len(sources[phrase])) * math.log(uses[phrase] / (expected + 0.5) / LIFT)
 
+    whole = [phrase for phrase in whole if not any(phrase in heading for heading in headings)]
     common = sorted(whole, key=lambda phrase: (-len(sources[phrase]), phrase))[: CANDIDATES * max(limit, 10)]
     ranked = sorted((-score(phrase), phrase) for phrase in common)
     return unlike([phrase for rank, phrase in ranked if rank < 0], limit)
+
+
+def _headings(passages: Sequence[tuple[str, str]]) -> list[str]:
+    """Those that several writers share. They are the form's words, and name only a topic wherever else they stand."""
+    written = {(heading, source) for source, text in passages for heading in HEADING.findall(lower(text))}
+    return [heading for heading, count in Counter(heading for heading, _ in written).items() if count >= FEWEST_SOURCES]
 
 
 def _phrases(text: str) -> Iterator[tuple[str, str, str]]:

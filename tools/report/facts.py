@@ -64,4 +64,5 @@ class Fact(Node):
     p_value: float | None = None
     weighted: bool = False  # to the true star mix, so `value` need not be hits / base
     corrected: bool = False  # by a spot check, while `hits` stays the engine's count
+    uncorrected: float | None = None  # the engine's value, where it was corrected
     examples: list[Quote] = []  # a sample of the support; `measure` selects all of it

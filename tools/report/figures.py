@@ -53,8 +53,9 @@ class Figures:
         base = self.counted(f"{fact.base:,}", fact.counted)
         if fact.unit == "share" or (is_tally(fact) and fact.hits != fact.base):
             base = self._fill(gettext_noop("{hits} of {base}"), hits=f"{fact.hits:,}", base=base)
-        if fact.corrected:
-            base = self._fill(gettext_noop("corrected from {base}"), base=base)
+        if fact.uncorrected is not None:
+            share = self.amount(fact.uncorrected, fact.unit)
+            base = self._fill(gettext_noop("corrected from {share}, {base}"), share=share, base=base)
         if fact.weighted:
             return self._fill(gettext_noop("weighted; {base}"), base=base)
         if fact.unit == "share" and not fact.corrected and abs(fact.value * fact.base - fact.hits) > 0.001 * fact.base:

@@ -110,6 +110,7 @@ class Claim(Node):
     text: Slot
     evidence_ids: list[str]
     support: Selection = Selection()  # selects those records
+    extent: Slot | None = None  # how common it is, for a later study to compare with
 
 
 class Report(Node):
