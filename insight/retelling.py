@@ -7,11 +7,11 @@ from babel.messages.mofile import read_mo
 from django.utils.translation import gettext
 
 from insight.language import page_language
-from tools.language import CATALOGUES, LOCALES, gettext_noop
+from tools.language import CATALOGUES, LOCALES
 
 SLOT = re.compile(r"\{(\w+)\}")
 SENTENCE_END = re.compile(r"(?<=\.) ")
-COUNTED = gettext_noop("{reason}: {count}.")
+COUNTED = re.compile(r"(?P<reason>[^.]+): (?P<count>[\d,]+)\.")
 FEWEST_LETTERS = 8  # a message such as "{one} and {other}" would fit any sentence
 MOST_SENTENCES = 3  # in one message
 LONGEST = 1500  # characters; what is longer quotes a service or a model
@@ -41,6 +41,8 @@ def _translated(english: str) -> str | None:
     for message, parts in _messages():
         if slots := _slots(english, parts):
             return gettext(message).format_map({name: retold(text) for name, text in slots.items()})
+    if counted := COUNTED.fullmatch(english):
+        return gettext("{reason}: {count}.").format(reason=retold(counted["reason"]), count=counted["count"])
     return None
 
 
@@ -62,7 +64,7 @@ def _messages() -> list[tuple[str, list[str]]]:
     with (CATALOGUES / LOCALES["zh"] / "LC_MESSAGES" / "django.mo").open("rb") as file:
         ids = [each.id for each in read_mo(file) if isinstance(each.id, str) and SLOT.search(each.id)]
     usable = [each for each in ids if _letters(each) >= FEWEST_LETTERS and "}{" not in each]
-    return [(each, SLOT.split(each)) for each in [*sorted(usable, key=_letters, reverse=True), COUNTED]]
+    return [(each, SLOT.split(each)) for each in sorted(usable, key=_letters, reverse=True)]
 
 
 def _letters(message: str) -> int:

@@ -8,6 +8,7 @@ from django.conf import settings
 from agents.collection import LiveSources
 from insight.environment import Environment
 from insight.studies.reading import salt
+from tools.language import gettext_noop
 from tools.sources.apify import APIFY_URL, ApifyReviews
 from tools.sources.canopy import CANOPY_URL, Canopy
 from tools.sources.connection import Connection
@@ -49,7 +50,11 @@ def configured_services() -> list[str]:
 def client_of(name: str, connection: Connection) -> Any:
     source = SOURCES[name]
     if not (key := getattr(settings.ENVIRONMENT, source.key_field)):
-        raise AccountError(f"This study uses {name}. Set {source.variable} for the workers too, then resume it.")
+        raise AccountError(
+            gettext_noop("This study uses {name}. Set {variable} for the workers too, then resume it.").format(
+                name=name, variable=source.variable
+            )
+        )
     return source.client(key.get_secret_value(), connection, settings.ENVIRONMENT)
 
 

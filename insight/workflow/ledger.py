@@ -19,6 +19,7 @@ from insight.tracing.models import Span
 from insight.tracing.spans import open_span, timing
 from insight.workflow.models import CANCELLED, locked
 from insight.workflow.paying import Replies, Room, rooms
+from tools.language import gettext_noop
 
 POLL_SECONDS = 0.2
 
@@ -59,6 +60,10 @@ class TaskLedger(Replies):
             owners = paid_calls(owner).aggregate(yuan=flying)["yuan"]
             for room, set_aside in ((models, sums["flying"]), (budget, sums["flying"]), (quota, owners)):
                 if yuan > room.yuan + set_aside:
-                    raise BudgetError(f"{name} may cost ¥{yuan:.2f}, which is more than is left. Raise {room.limit}.")
+                    raise BudgetError(
+                        gettext_noop("{name} may cost ¥{yuan}, which is more than is left. Raise {limit}.").format(
+                            name=name, yuan=f"{yuan:.2f}", limit=room.limit
+                        )
+                    )
             fits = yuan <= min(models, budget, quota).yuan
             return open_span(self.task_id, "model", name, cost=yuan) if fits else None

@@ -19,6 +19,7 @@ from insight.tracing.spans import cost_of, record_cost
 from insight.workflow.models import PaidReply, RateLimit, Task
 from insight.workflow.outages import patiently
 from tools.errors import InsightError
+from tools.language import gettext_noop
 from tools.sources.plans import YUAN_PER_USD
 
 
@@ -86,7 +87,11 @@ def _least_room(task_id: str) -> Room:
 
 def _spent(task_id: str, room: Room) -> InsightError:
     cost = cost_of(task_id)
-    return InsightError(f"The task has cost ¥{cost:.2f}, and nothing is left. Raise {room.limit}, then resume it.")
+    return InsightError(
+        gettext_noop("The task has cost ¥{cost}, and nothing is left. Raise {limit}, then resume it.").format(
+            cost=f"{cost:.2f}", limit=room.limit
+        )
+    )
 
 
 class SharedLimiter:

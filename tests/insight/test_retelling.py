@@ -8,7 +8,8 @@ from insight.workflow.models import Task
 from tools.report.sentences import say
 from tools.tallies import Removal
 
-OUTSIDE = Removal(reason=say("Outside the study's date window"), kind="review", count=1200, examples=[])
+WHY = say("Off topic: neither the post nor its thread has a confirmed keyword")
+OFF_TOPIC = Removal(reason=WHY, kind="post", count=1200, examples=[])
 
 
 @pytest.fixture(autouse=True)
@@ -34,7 +35,7 @@ def test_stored_english_is_retold_where_a_message_fits(english, told):
 
 
 def test_a_study_without_evidence_says_why_in_chinese():
-    told = retold(str(no_evidence([OUTSIDE], [])))
+    told = retold(str(no_evidence([OFF_TOPIC], [])))
     assert "：1,200。" in told
     assert not any(letter.isascii() and letter.isalpha() for letter in told)
 

@@ -1,4 +1,6 @@
 import pytest
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 from django.urls import reverse
 
 from insight.memory.lessons import lesson_add
@@ -6,7 +8,9 @@ from insight.memory.models import Lesson
 from insight.reports.delivery.links import link_to_copy, report_share
 from insight.reports.delivery.tokens import link_path
 from insight.reports.models import ArchivedReport, Sending
+from insight.studies.reporting import Page
 from tests.insight.memory.known import remember, signed_off
+from tests.insight.reports.stored import checkpoint
 from tests.insight.studies.staged import staged
 from tools.errors import InsightError
 
@@ -47,6 +51,16 @@ def test_a_withdrawn_report_is_gone_for_all_but_its_owner_and_researchers(client
             share()
     client.force_login(omar)
     assert client.get(address).status_code == 404
+
+
+def test_a_withdrawn_report_opens_with_its_reason(client, mei):
+    task = signed_off(mei)
+    page = default_storage.save(f"pages/{task.pk}/report.html", ContentFile(b"<main>Kettles</main>"))
+    checkpoint(task, "drawn", lambda step: Page(file=page))
+    client.force_login(mei)
+    assert client.get(address := reverse("report", args=[task.pk])).text == "<main>Kettles</main>"
+    withdraw(client, task)
+    assert "The file held &lt;b&gt;toasters" in client.get(address).text
 
 
 def test_only_a_delivered_report_is_withdrawn(client, mei):

@@ -8,8 +8,10 @@ from django.template.loader import render_to_string
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
+from django.utils import translation
 
 from insight.accounts.models import Role, User
+from insight.studies.forms.gates import GateForm
 from insight.studies.outline import outline
 from insight.tracing.models import Span
 from insight.workflow.models import Decision, Status
@@ -26,6 +28,25 @@ def queries(browser, address):
     with CaptureQueriesContext(connection) as made:
         assert browser.get(address).status_code == 200
     return len(made)
+
+
+def test_a_chinese_page_lists_and_finds_a_study_by_its_chinese_name(browser, pm):
+    task = unsaved(pm, "kettle")
+    task.input["brief"]["category_zh"] = "水壶"
+    task.save()
+    with translation.override("en"):  # a request leaves its language active
+        assert ">水壶</a>" in browser.get("/", {"q": "水壶"}, headers={"Accept-Language": "zh-CN"}).text
+
+
+def test_a_gate_says_that_nothing_read_the_reason_of_a_rejection(pm):
+    task = staged(pm, "persona_gate", Status.WAITING)
+    assert not GateForm(task).reason_unread()
+    Decision.objects.create(step=task.steps.get(name="keyword_gate"), user=pm, approved=False, reason="Too broad")
+    assert "no language model to read the reason, so" in render_to_string(
+        "studies/gates/gate.html", {"task": task, "form": GateForm(task)}
+    )
+    task.pins["providers"] = ["claude"]
+    assert not GateForm(task).reason_unread()
 
 
 def test_what_waits_for_you_comes_first(pm, client):
