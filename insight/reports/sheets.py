@@ -1,16 +1,20 @@
 """Worksheets within Excel's limits, in which text is always text."""
 
 import datetime
+import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
 from typing import IO, Any, NamedTuple, Self, TypeAlias
 
 import xlsxwriter
+from xlsxwriter.utility import xl_col_to_name
 
 MOST_ROWS = 1_048_576
 LONGEST_TEXT = 32_767  # UTF-16 units
 LONGEST_NAME = 27  # of 31, which leaves room for a number
+DAY_ZERO = datetime.date(1899, 12, 30)
+UNWRITABLE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9a-fA-F]{4})")  # Excel reads _x0041_ as A
 STYLES: dict[str, dict[str, Any]] = {
     "title": {"bold": True, "font_size": 12, "font_color": "#16395c"},
     "heading": {"bold": True, "font_color": "#ffffff", "bg_color": "#16395c", "text_wrap": True, "valign": "top"},
@@ -29,9 +33,9 @@ Value: TypeAlias = str | bool | float | datetime.date | Number | None
 
 class Book:
     def __init__(self, file: IO[bytes]) -> None:
-        self.workbook = xlsxwriter.Workbook(file, {"constant_memory": True, "nan_inf_to_errors": True})
-        self.styles = {name: self.workbook.add_format(style) for name, style in STYLES.items()}
-        self._number_formats: dict[str, Any] = {}
+        self.workbook = xlsxwriter.Workbook(file, {"constant_memory": True})
+        self.styles = {name: self._add_style(style) for name, style in STYLES.items()}
+        self._number_formats: dict[str, str] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -39,9 +43,9 @@ class Book:
     def __exit__(self, *_: object) -> None:
         self.workbook.close()
 
-    def number_format(self, pattern: str) -> Any:
+    def number_format(self, pattern: str) -> str:
         if pattern not in self._number_formats:
-            self._number_formats[pattern] = self.workbook.add_format({"num_format": pattern, "valign": "top"})
+            self._number_formats[pattern] = self._add_style({"num_format": pattern, "valign": "top"})
         return self._number_formats[pattern]
 
     def add_sheet(self, title: str, widths: Iterable[int]) -> "Sheet":
@@ -61,6 +65,10 @@ class Book:
                 sheet = self._add_list(title, columns)
             sheet.append(row)
 
+    def _add_style(self, style: dict[str, Any]) -> str:
+        """As a cell's attribute."""
+        return f' s="{self.workbook.add_format(style)._get_xf_index()}"'
+
     def _add_list(self, title: str, columns: Mapping[str, int]) -> "Sheet":
         sheet = self.add_sheet(title, columns.values())
         sheet.append(list(columns), "heading")
@@ -70,33 +78,57 @@ class Book:
 
 
 class Sheet:
+    """Writes its own XML into XlsxWriter's file of rows: a call to the library for each cell is much slower."""
+
     def __init__(self, book: Book, worksheet: Any) -> None:
         self.book = book
         self.worksheet = worksheet
         self.rows = 0
+        self._letters: list[str] = []
 
     def append(self, values: Sequence[Value], style: str = "") -> None:
-        sheet, row, text_format = self.worksheet, self.rows, self.book.styles.get(style)
-        for column, value in enumerate(values):
-            match value:
-                case None | "":
-                    pass
-                case str():
-                    sheet.write_string(row, column, _cell_text(value), text_format)
-                case bool():
-                    sheet.write_boolean(row, column, value)
-                case Number():
-                    sheet.write_number(row, column, value.value, self.book.number_format(value.format))
-                case datetime.date():
-                    sheet.write_datetime(row, column, value, self.book.number_format("yyyy-mm-dd"))
-                case _:
-                    sheet.write_number(row, column, value)
         self.rows += 1
+        self._reach(len(values))
+        row, text_style = str(self.rows), self.book.styles.get(style, "")
+        cells = [
+            f'<c r="{letter}{row}"{self._content(value, text_style)}</c>'
+            for letter, value in zip(self._letters, values, strict=False)
+            if value is not None and value != ""
+        ]
+        self.worksheet.fh.write(f'<row r="{row}">{"".join(cells)}</row>')
+
+    def _reach(self, columns: int) -> None:
+        sheet = self.worksheet
+        if columns > len(self._letters):
+            self._letters = [xl_col_to_name(column) for column in range(columns)]
+            sheet.dim_rowmin, sheet.dim_colmin, sheet.dim_colmax = 0, 0, columns - 1
+        sheet.dim_rowmax = self.rows - 1
+
+    def _content(self, value: str | float | datetime.date | Number, text_style: str) -> str:
+        match value:
+            case str():
+                return f'{text_style} t="inlineStr"><is><t xml:space="preserve">{_escaped(_cut(value))}</t></is>'
+            case bool():
+                return f' t="b"><v>{value:d}</v>'
+            case Number():
+                return self.book.number_format(value.format) + _number(value.value)
+            case datetime.date():
+                return self.book.number_format("yyyy-mm-dd") + _number((value - DAY_ZERO).days)
+            case _:
+                return _number(value)
 
 
-def _cell_text(text: str) -> str:
-    if text.startswith("<r>") and text.endswith("</r>"):
-        text += " "  # XlsxWriter would take it for its own rich text, and write it as XML.
+def _number(value: float) -> str:
+    return f"><v>{value:.16G}</v>" if math.isfinite(value) else ' t="e"><v>#NUM!</v>'
+
+
+def _cut(text: str) -> str:
     if 2 * len(text) > LONGEST_TEXT and len(units := text.encode("utf-16-le")) > 2 * LONGEST_TEXT:
         return units[: 2 * (LONGEST_TEXT - 1)].decode("utf-16-le", "ignore") + "…"
     return text
+
+
+def _escaped(text: str) -> str:
+    if "_x" in text or not text.isprintable():  # far quicker than the search
+        text = UNWRITABLE.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")

@@ -60,6 +60,20 @@ def test_text_never_becomes_a_formula_or_a_link(text):
     assert b"<hyperlink" not in markup
 
 
+def test_a_sheet_gives_back_what_it_was_given():
+    texts = [" a & <b> ]]> ", "two\r\nlines\t", "\x00\x1b", "_x0041_x0042_", "_x0041\x01", "水壶🙂"]
+    row = [*texts, None, True, False, 0, -1.5e-20, datetime.date(2024, 2, 29), *range(20)]
+    with sheets.Book(file := io.BytesIO()) as book:
+        book.add_sheet("All", []).append([*row, sheets.Number(float("nan"), "0.0")])
+
+    opened = CalamineWorkbook.from_filelike(io.BytesIO(file.getvalue()))
+    [read] = opened.get_sheet_by_name("All", load_merged_cells=False).to_python()
+    assert read[: len(row)] == ["" if value is None else value for value in row]
+    markup = zipfile.ZipFile(file).read("xl/worksheets/sheet1.xml")
+    assert b'<dimension ref="A1:AG1"/>' in markup
+    assert b"#NUM!" in markup
+
+
 def test_it_keeps_within_excels_limits(monkeypatch):
     monkeypatch.setattr(sheets, "MOST_ROWS", 31)
     book, _ = workbook_of(*specimen("🙂" * 20_000, name="figures"))
