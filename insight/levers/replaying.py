@@ -22,6 +22,7 @@ from evaluation.regression.steps import Scratch, lines_of
 from evaluation.steps import STEPS
 from insight.levers.packs import put_levers
 from insight.memory.studies import earlier_studies
+from insight.quality.cases import output_of
 from insight.quality.models import BadCase, Source
 from insight.studies.evidence import load_evidence, records_in
 from insight.studies.photos import photo_named
@@ -118,7 +119,7 @@ def before_and_after(case: BadCase, levers: Levers | None, gateway: Gateway | No
 
 def _before(case: BadCase, step: Step, context: Context) -> list[str]:
     """A step that failed left no checkpoint: its bad case has the artifact, or a traceback."""
-    stored = Checkpoint.objects.filter(step=step).values_list("data", flat=True).first() or case.failed_output
+    stored = output_of(step) or case.failed_output
     with suppress(ValidationError, KeyError):
         return lines_of(STEPS[str(step)].agent.output.model_validate_json(stored), context)
     return stored.splitlines()

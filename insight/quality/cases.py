@@ -21,7 +21,7 @@ def record_case(
     fields = origin_of(step) | {
         "code": code,
         "reason": reason,
-        "failed_output": _output_of(step) if output is None else output,
+        "failed_output": output_of(step) if output is None else output,
         "block_id": block_id or "",
         "created": timezone.now(),
     }
@@ -60,7 +60,7 @@ def record_stand_ins(step: Step) -> None:
 
 def origin_of(step: Step) -> dict[str, Any]:
     """A step that only hands on an earlier result has no pack, so the case points to the step that made it."""
-    if step.pack is None and (output := _output_of(step)):
+    if step.pack is None and (output := output_of(step)):
         makers = Step.objects.filter(task=step.task, pack__isnull=False, checkpoint__data=output)
         step = makers.last() or step
     return {
@@ -72,5 +72,5 @@ def origin_of(step: Step) -> dict[str, Any]:
     }
 
 
-def _output_of(step: Step) -> str:
+def output_of(step: Step) -> str:
     return Checkpoint.objects.filter(step=step).values_list("data", flat=True).first() or ""

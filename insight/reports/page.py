@@ -9,10 +9,10 @@ from pathlib import Path
 
 from django.contrib.staticfiles import finders
 from django.template.loader import render_to_string
-from django.utils import translation
 
+from insight.language import speaking
 from insight.reports.drawer import packed_drawer
-from tools.language import LOCALES, Language
+from tools.language import Language
 from tools.records import Evidence
 from tools.report.tree import Report
 from tools.report.wording import Wording
@@ -34,7 +34,7 @@ def render_html(
         "style": _static("report.css") + _static("print.css"),
         "scripts": _scripts(),
     }
-    with translation.override(translation.to_language(LOCALES[language])):
+    with speaking(language):
         page = render_to_string("reports/report.html", context)
         drawer = packed_drawer(report, evidence, wording.figures, room=LARGEST_PAGE - len(page.encode()))
     return page.replace(DRAWER_PLACE, DRAWER_PLACE + drawer, 1)

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import IO
 
-from django.utils import translation
 from django.utils.translation import gettext as _
 
+from insight.language import speaking
 from insight.reports.sheets import Book, Number, Value
 from tools.charts import plotted_value
-from tools.language import LOCALES, Language
+from tools.language import Language
 from tools.records import Evidence
 from tools.report.facts import Unit
 from tools.report.sentences import Figure, Slot
@@ -41,7 +41,7 @@ MENTION_COLUMNS = {"evidence_id": 16, "aspect": 24, "polarity": 10, "passage": 1
 
 def write_workbook(file: IO[bytes], report: Report, records: Sequence[Evidence], language: Language) -> None:
     wording = Wording(report.facts, language, report.currency)
-    with translation.override(translation.to_language(LOCALES[language])), Book(file) as book:
+    with speaking(language), Book(file) as book:
         for chapter in report.chapters:
             _write_chapter(book, chapter, wording)
         book.write_list(_("Figures"), _figure_columns(), _figure_rows(report, wording))

@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 
+from insight.language import speaking
 from insight.quality.cases import record_case
 from insight.quality.models import Source
 from insight.reports.delivery.letters import language_of
@@ -16,7 +17,6 @@ from insight.tracing.models import Alert, Span, Trouble
 from insight.tracing.waterfall import step_labels
 from insight.workflow.engine import person_needed
 from insight.workflow.models import Status, Step, Task, locked
-from tools.language import LOCALES
 
 SENTENCES = {
     Trouble.COST: _("It has cost ¥%(yuan)s, which is over ¥%(limit)s. Its trace shows what was bought."),
@@ -38,7 +38,7 @@ def alert_raise(trouble: Trouble, occasion: str, task: Task | None, **facts: obj
         trouble=trouble, occasion=occasion, defaults={"task": task, "facts": facts}
     )
     if new and trouble != Trouble.ESCALATION:  # that has a letter of its own
-        with translation.override(translation.to_language(LOCALES[language_of(task)])):
+        with speaking(language_of(task)):
             announce(f"alert {alert.pk}", _news(alert))
     return alert if new else None
 

@@ -9,7 +9,7 @@ from django.utils import timezone
 from insight.tracing.alerts import alert_raise, limit_broken
 from insight.tracing.models import Alert, Span, Trouble
 from insight.tracing.timeline import Timeline, interval_of, is_running
-from insight.workflow.models import HALTED, Task
+from insight.workflow.models import Task, working
 
 LOOK_BACK = timedelta(days=7)  # a command's task may have run while no server did
 SAME_BACKLOG = timedelta(hours=1)  # one that returns sooner is not news
@@ -20,7 +20,7 @@ def troubles_find() -> None:
     _find_costly()
     _find_slow()
     waiting = []
-    for task in Task.objects.filter(waiting=False).exclude(state__in=HALTED):
+    for task in working():
         runs, since = list(task.spans.filter(kind="step").select_related("step").defer("step__pack")), _last_sign(task)
         _check_hours(task, runs)
         if running := next(filter(is_running, runs), None):

@@ -16,7 +16,7 @@ from insight.quality.cases import record_case
 from insight.quality.models import Source
 from insight.workflow.canvas import send
 from insight.workflow.declaration import DELIVERED, ESCALATED, Gate, Stage, Verdict
-from insight.workflow.models import HALTED, Decision, Status, Step, Task, locked
+from insight.workflow.models import Decision, Status, Step, Task, locked, working
 from insight.workflow.outages import OUTAGES
 from insight.workflow.paying import expire_replies
 
@@ -52,8 +52,7 @@ def _neglected() -> QuerySet[Task]:
     now, steps = timezone.now(), Step.objects.filter(task=OuterRef("pk"), superseded=False)
     dropped = Q(status=Status.PENDING) | Q(status=Status.RUNNING, expires__lte=now)
     moving = Q(status=Status.QUEUED, expires__gt=now) | Q(finished__gt=now - timedelta(seconds=settings.SWEEP_SECONDS))
-    active = Task.objects.filter(waiting=False).exclude(state__in=HALTED)
-    return active.filter(Exists(steps.filter(dropped)) | ~Exists(steps.filter(moving))).order_by("created")
+    return working().filter(Exists(steps.filter(dropped)) | ~Exists(steps.filter(moving))).order_by("created")
 
 
 def unfinished_position(task: Task) -> int:

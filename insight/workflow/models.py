@@ -115,6 +115,10 @@ class Task(models.Model):
         return self.checkpoints(kind).latest("pk").load(kind)
 
 
+def working() -> models.QuerySet[Task]:
+    return Task.objects.filter(waiting=False).exclude(state__in=HALTED)
+
+
 @contextmanager
 def locked(task_id: str) -> Iterator[Task]:
     """Every change to a task or its steps' statuses happens under this lock. Keep what is inside short."""

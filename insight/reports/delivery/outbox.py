@@ -6,9 +6,10 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.db.models import Q, QuerySet
-from django.utils import timezone, translation
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from insight.language import speaking
 from insight.logs import tracing
 from insight.reports.delivery.failures import UnconfirmedError
 from insight.reports.delivery.feishu import feishu_send
@@ -19,7 +20,6 @@ from insight.reports.models import Message, Sending, Topic
 from insight.workflow.models import CANCELLED, DELIVERED
 from insight.workflow.outages import OUTAGES, patiently
 from tools.errors import InsightError, TransientError
-from tools.language import LOCALES
 
 LONGEST_ATTEMPT = timedelta(minutes=5)
 logger = logging.getLogger(__name__)
@@ -79,7 +79,7 @@ def _attempt(message: Message) -> None:
 
 
 def _send(message: Message) -> Sending:
-    with translation.override(translation.to_language(LOCALES[language_of(message.task)])):
+    with speaking(language_of(message.task)):
         if not (letter := letter_for(message)):
             return Sending.NEEDLESS
         if not message.address:

@@ -1,10 +1,10 @@
 """Gate 2: who the personas are, and what the aspects are."""
 
 from collections.abc import Iterator, Mapping
-from typing import Annotated, Any
+from typing import Any
 
 from django.utils.translation import gettext as _
-from pydantic import Field, StringConstraints
+from pydantic import Field
 
 from agents.artifacts import Scope
 from agents.cross_analysis import CrossAnalysis
@@ -13,7 +13,7 @@ from agents.edits import Edits, Signs
 from insight.language import worded
 from insight.studies.decided import edits_of
 from insight.studies.gates.aspects import AspectEdit, hiding, listed, revising
-from insight.studies.gates.settlement import ChangeError, Settlement, Typed, instead_of, require_known, stored
+from insight.studies.gates.settlement import ChangeError, Line, Settlement, Typed, instead_of, require_known, stored
 from insight.studies.workspace import study_of
 from insight.workflow.models import Task
 from tools import facets
@@ -22,7 +22,6 @@ from tools.language import Label
 from tools.report.sentences import Sentence, Slot, say, series
 
 MOST_SIGNS, MOST_RULES, MOST_ASPECT_EDITS = 12, 4, 40
-Line = Annotated[str, StringConstraints(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f]*$")]
 
 
 class PersonaEdit(Typed):

@@ -10,7 +10,7 @@ from agents.collection import AmazonKeywords, Reviews, SocialTerms
 from agents.plan import Choices, Plan, make_plan
 from insight.language import worded
 from insight.studies.decided import choices_of
-from insight.studies.gates.settlement import ChangeError, Settlement, Typed, instead_of, require_known
+from insight.studies.gates.settlement import ChangeError, Line, Settlement, Typed, instead_of, require_known
 from insight.studies.live import price_of
 from insight.studies.sources import given_by
 from insight.studies.steps import plan_of
@@ -22,7 +22,6 @@ from tools.report.sentences import Sentence, Series, say, series
 from tools.sources.plans import PLANS
 
 MOST_KEYWORDS, MOST_TERMS, MOST_ADDED = 200, 20, 100
-Words = Annotated[str, StringConstraints(min_length=1, max_length=200, pattern=r"^[^\x00-\x1f]*$")]
 Asin = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9]{10}$", to_upper=True)]
 Share = Annotated[float, Field(ge=0, le=1)]
 
@@ -45,9 +44,9 @@ class ProductFacts(Typed):
 
 
 class ScopeChanges(Typed):
-    category: Words | None = None  # a narrower one, which starts the scope afresh
-    keywords: list[Words] | None = Field(None, min_length=1, max_length=MOST_KEYWORDS)
-    terms: dict[Platform, Annotated[list[Words], Field(max_length=MOST_TERMS)]] = {}
+    category: Line | None = None  # a narrower one, which starts the scope afresh
+    keywords: list[Line] | None = Field(None, min_length=1, max_length=MOST_KEYWORDS)
+    terms: dict[Platform, Annotated[list[Line], Field(max_length=MOST_TERMS)]] = {}
     left_out_platforms: list[Platform] | None = None
     left_out_countries: list[str | None] | None = None
     left_out_years: list[int | None] | None = None
