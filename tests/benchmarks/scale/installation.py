@@ -49,6 +49,7 @@ class Site:
             return self.call("GET", "/me")
 
     def call(self, method, path, **options):
+        assert not (ended := [each.args for each in self.processes if each.poll() is not None]), f"{ended} ended"
         response = self.api.request(method, path, **options)
         assert response.is_success, response.text
         return response.json()
