@@ -12,7 +12,7 @@ from insight.accounts.models import User, local_owner
 from insight.tracing.models import Span
 from insight.workflow.models import Task
 from tests.insight.program import REVIEWS
-from tests.insight.studies.staged import coded_study, many, staged
+from tests.insight.studies.staged import coded_study, many, staged, unsaved
 
 CATEGORY, FEW, TRACED = "earphones", 200, 40
 
@@ -78,7 +78,7 @@ class Inputs:
         for number in reversed(range(TRACED)):
             started = timezone.now() - timedelta(weeks=8) * number / TRACED
             times = {"started": started, "ended": started + timedelta(seconds=9), "seconds": 9}
-            task = Task.objects.create(workflow_name="study", title="kettle", owner=self.owner, state="delivered")
+            (task := unsaved(self.owner, state="delivered", ended=times["ended"])).save()
             for work in (step for stage in task.workflow.stages for step in stage.steps):
                 step = task.spans.create(kind="step", name=work.name, limit=120, **times)
                 agent = task.spans.create(kind="agent", name="S3", agent="S3", parent=step, **times)
