@@ -44,7 +44,7 @@ class Tracing(BaseModel):
 
 
 TRACING = settings_read(Tracing, "INSIGHT_")
-CHORES: dict[str, float] = {"insight.tracing.spans.expire_exchanges": 600}
+CHORES: dict[str, float] = {"insight.tracing.spans.expire_exchanges": 600, "insight.tracing.totals.sum_ahead": 600}
 
 
 def logging_in(home: Path, given: Tracing = TRACING) -> dict[str, Any]:

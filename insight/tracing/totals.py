@@ -49,6 +49,12 @@ def totals() -> dict[str, list[Total]]:
     }
 
 
+def sum_ahead() -> None:
+    """Settled weeks are kept for a day. This way, the day's first reader does not wait for them."""
+    for monday in mondays()[1:]:
+        _week(monday)
+
+
 def mondays() -> list[datetime]:
     today = timezone.now().replace(hour=0, minute=0, second=0, microsecond=0)
     return [today - timedelta(days=today.weekday()) - back * WEEK for back in range(WEEKS)]

@@ -17,7 +17,7 @@ from insight.tracing import limits
 from insight.tracing.excerpts import LONGEST, excerpt
 from insight.tracing.models import Exchange, Span
 from insight.tracing.spans import cost_of, expire_exchanges, span, step_span
-from insight.tracing.totals import mondays, p95, paces, totals
+from insight.tracing.totals import mondays, p95, paces, sum_ahead, totals
 from insight.tracing.waterfall import Waterfall
 from insight.workflow import engine
 from insight.workflow.gateway import gateway_of, model_pins
@@ -201,6 +201,13 @@ def test_a_limit_grows_with_records_and_answered_calls(task, monkeypatch):
             with span(task.pk, kind, "call") as call:
                 call.error = error
     assert Span.objects.get(pk=row.pk).limit == 120 * 3 + 20 + 5
+
+
+def test_past_weeks_are_summed_before_anyone_asks(task):
+    task.spans.create(kind="model", provider="Qwen", started=mondays()[3], seconds=5, cost=4)
+    sum_ahead()
+    task.spans.update(cost=0)
+    assert [total.sums.cost for total in totals()["providers"]] == [4]
 
 
 def test_totals_count_each_cost_and_second_once(task, researcher):
