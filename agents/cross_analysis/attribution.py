@@ -36,7 +36,6 @@ MERGE_OVERLAP, MERGE_LIFT = 0.2, 2.5
 STANDS_OUT = 2.8  # standard errors, which allows for some twenty aspects
 FEWEST_FOR_A_PRODUCT = 15
 DROWNED = 3  # texts of praise for each complaint
-FAULTED = 1.5  # complaints for each text of praise
 LEADING = 3  # concerns, of which one that they mostly fault comes first
 
 
@@ -94,7 +93,7 @@ def outside(study: Study, *groups: Signs) -> Selection:
 
 
 def mostly_faulted(study: Study, aspect: str, among: Selection) -> bool:
-    return study.corpus.count(complaint(aspect) & among) >= FAULTED * study.corpus.count(praise(aspect) & among)
+    return study.corpus.count(complaint(aspect) & among) >= study.corpus.count(praise(aspect) & among)
 
 
 def _fewest(study: Study) -> int:

@@ -13,7 +13,7 @@ from agents.study import EVERYTHING, FEWEST_VOICES, Study, complaint, leaning, p
 from agents.writer.quotes import Quoter
 from tools.facts.basis import HIGH, LOW, REVIEWS
 from tools.facts.confidence import Grade
-from tools.facts.tags import issue_tag, says_tag
+from tools.facts.tags import issue_tag, says_tag, value_of
 from tools.language import Label
 from tools.records import Polarity
 from tools.report.facts import Fact, Selection, tagged
@@ -192,7 +192,8 @@ class Draft(Study):
     def quotes(
         self, block_id: str, selection: Selection, count: int, side: Polarity | None = None, title: Slot | None = None
     ) -> list[Block]:
-        heading = Wording(self.ledger.facts, "en").text(title) if title else ""
+        about = [self.aspects[name].definition for name in map(value_of, selection.having[0]) if name in self.aspects]
+        heading = Wording(self.ledger.facts, "en").text(title) if title else " ".join(about)
         quotes = self.quoter.pick(selection, count, side, heading)
         tones: dict[Polarity | None, Tone] = {"positive": "good", "negative": "bad"}
         return (

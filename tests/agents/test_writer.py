@@ -78,6 +78,14 @@ def test_owners_who_are_kinder_than_posts_are_never_called_harsher():
     assert gaps["Durability"].verdict == "partly"
 
 
+def test_a_persona_is_not_held_back_by_what_it_mostly_praises():
+    said = [("hiker", "easy")] * 30 + [("hiker", "hard")] * 8 + [("roomy",)] * 60
+    workspace = Workspace([coded.record(number, *keys, rating=4) for number, keys in enumerate(said)], coded.ASPECTS)
+    hikers = workspace.analyse().personas[0]
+
+    assert Wording({}, "en").text(hikers.name) == "People who use it for hiking and camping, won by ease of use"
+
+
 def test_personas_come_from_use_and_carry_their_own_complaint(full):
     hikers = full.report.personas[0]
     assert "People who use it for hiking and camping, held back by weight" in text_of(full, hikers.id)
@@ -97,7 +105,7 @@ def test_the_order_of_rows_changes_nothing(full):
 
 def test_one_report_of_fire_reaches_the_first_screen():
     manuscript = written([*coded.reviews(), coded.record(999, "fire", rating=1, product_id="TENT0")])
-    assert "fire, sparks or smoke (1 review)" in text_of(manuscript, "summary")
+    assert "fire, sparks, smoke or melting (1 review)" in text_of(manuscript, "summary")
     assert "caught fire" in manuscript.markdown
 
 

@@ -37,6 +37,7 @@ OPENERS = frozenset(["too", "not", "no", "nicht", "pas", "trop", "non"])
 # Particles, and the long vowel mark, which cannot begin a word.
 BAD_START = re.compile("[\u3040-\u309fー的了是也都就还很和我在有]")
 BAD_END = re.compile("[がのはをにもでとしっ的了是也都就还很和我在有不太挺非]$")
+INTENSIFIERS = ("非常", "特别", "比较", "十分", "超级")  # before an adjective, which must follow
 
 
 def contains(text: str, phrase: str) -> bool:
@@ -66,7 +67,7 @@ def distinctive(passages: Sequence[tuple[str, str]], backgrounds: Sequence[Seque
         expected = max((text.count(phrase) * size / len(text) for text in others if text), default=0)
         return math.sqrt(len(sources[phrase])) * math.log(uses[phrase] / (expected + 0.5) / LIFT)
 
-    whole = [phrase for phrase in whole if not any(phrase in heading for heading in headings)]
+    whole = [phrase for phrase in whole if not (phrase.endswith(INTENSIFIERS) or any(phrase in h for h in headings))]
     common = sorted(whole, key=lambda phrase: (-len(sources[phrase]), phrase))[: CANDIDATES * max(limit, 10)]
     ranked = sorted((-score(phrase), phrase) for phrase in common)
     return unlike([phrase for rank, phrase in ranked if rank < 0], limit)
