@@ -6,7 +6,7 @@ import pytest
 from django.urls import reverse
 
 from agents.artifacts import Problem
-from evaluation import collection
+from evaluation.steps import STEPS
 from insight.studies.models import brief_of
 from insight.studies.workflow import GATES
 from insight.workflow.models import Status
@@ -46,7 +46,7 @@ def test_a_waived_check_becomes_a_warning_and_the_report_states_the_limitation(
     start, browser, few_reviews, monkeypatch
 ):
     defect = Problem(check="C2", code="platform-uncovered", message="There is no search term for x.")
-    monkeypatch.setattr(collection, "check_social_terms", lambda context, terms: [defect])
+    monkeypatch.setitem(STEPS, "social_keywords", STEPS["social_keywords"]._replace(check=lambda *given: [defect]))
     task = start(few_reviews, gates=GATES)
     assert "Check C2 failed.</strong> There is no search term for x." in page_of(browser, task).text
     go_on(browser, task, "X was not searched for 2 {reasons} <b>.")
