@@ -25,6 +25,7 @@ from insight.accounts.tokens import token_create
 print(token_create(user=local_owner(), name="benchmark"))
 """
 SETTINGS = {"INSIGHT_API_RATE": "1000000", "DATABASE_URL": "", "REDIS_URL": ""}
+BRIEFLY_KEPT = httpx.Limits(keepalive_expiry=1)  # by default, it would race uvicorn to close at five seconds
 BY_QUEUE = (("-Q", "quick", "-c", "2"), ("-Q", "steps", "-c", "2"), ("-Q", "large", "-c", "1"))
 
 
@@ -35,7 +36,9 @@ class Site:
         address = f"http://127.0.0.1:{self.port}"
         self.environment = os.environ | SETTINGS | settings | {"INSIGHT_HOME": str(self.home)}
         token = subprocess.check_output([sys.executable, "-c", TOKEN], env=self.environment, text=True).strip()
-        self.api = httpx.Client(base_url=f"{address}/api", headers={"Authorization": f"Bearer {token}"}, timeout=300)
+        self.api = httpx.Client(
+            base_url=f"{address}/api", headers={"Authorization": f"Bearer {token}"}, timeout=300, limits=BRIEFLY_KEPT
+        )
 
     def run(self, name, *arguments, core=None):
         pin = None if core is None else lambda: os.sched_setaffinity(0, {core})

@@ -10,6 +10,7 @@ import httpx
 
 from insight.accounts.links import sign_in_path
 from insight.accounts.models import local_owner
+from tests.benchmarks.scale.installation import BRIEFLY_KEPT
 from tests.insight.program import Program
 
 ANSWER_SECONDS = 0.1
@@ -31,7 +32,9 @@ class Clock:
     def __init__(self, site, requests):
         self.site, self.requests, self.missed, self.targets = site, requests, 0, 0
         self.program = Program(site.home / "commands")
-        self.browser = httpx.Client(base_url=f"http://127.0.0.1:{site.port}", timeout=300, trust_env=False)
+        self.browser = httpx.Client(
+            base_url=f"http://127.0.0.1:{site.port}", timeout=300, trust_env=False, limits=BRIEFLY_KEPT
+        )
         self.browser.get(sign_in_path(local_owner()))
         print(LINE.format("Feature", "Through", "Input", "First", "Median", "P95", "CPU", "Target"))
         print("|---" * 8 + "|")
