@@ -83,7 +83,7 @@ def whole_study(clock, given):
 
 @feature
 def gates(clock, given):
-    for size, task in given.studies.items():
+    for size, task in given.studies():
         clock.site.call("POST", f"/studies/{task.pk}/resume", json={})
         for state, name in (("persona_review", "gate 2"), ("final_review", "gate 3"), ("delivered", "delivery")):
             with clock.once(f"on to {name}", "API", size):

@@ -26,7 +26,7 @@ def drawn(source, target, count):
 
 class Inputs:
     def __init__(self, site, options):
-        self.site, self.options, self.owner = site, options, local_owner()
+        self.site, self.options, self.owner, self._studies = site, options, local_owner(), {}
 
     @cached_property
     def files(self):
@@ -50,18 +50,20 @@ class Inputs:
                 writer.writerow(chance.choice(rows) | {"review_id": f"R{number:012}", "text": text})
         return path
 
-    @cached_property
     def studies(self):
-        """Small and large, coded by construction. `finished` takes them through the real steps."""
-        return {f"{count:,} reviews": coded_study(self.owner, count) for count in (FEW, self.options.reviews)}
+        """Small and large, coded by construction. Each is made in its turn, or the server's sweeper would start it."""
+        for count in (FEW, self.options.reviews):
+            if count not in self._studies:
+                self._studies[count] = coded_study(self.owner, count)
+            yield f"{count:,} reviews", self._studies[count]
 
     @cached_property
     def finished(self):
-        for task in self.studies.values():
+        for _, task in self.studies():
             if not Task.objects.get(pk=task.pk).ended:
                 self.site.call("POST", f"/studies/{task.pk}/resume", json={})
                 self.site.finish(task.pk)
-        return self.studies
+        return dict(self.studies())
 
     @cached_property
     def listed(self):
