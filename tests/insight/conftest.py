@@ -1,12 +1,21 @@
 import shutil
 
 import pytest
+from django.core.cache import cache
 from filelock import FileLock
 
 from insight.accounts.models import Role, User
 from insight.workflow.worker import start_worker
 from tests.insight.browsing import watched_browser
 from tests.insight.program import REVIEWS, SAMPLE, Program, first_rows
+
+
+@pytest.fixture(autouse=True)
+def empty_cache(request):
+    """The cache's table is no model's, so the flush after a transactional test leaves its rows."""
+    for name in {"db", "transactional_db"} & set(request.fixturenames):
+        request.getfixturevalue(name)
+        cache.clear()
 
 
 @pytest.fixture
