@@ -129,7 +129,8 @@ def test_by_keyboard_from_the_draw_to_the_report(worker, pm, researcher, live_se
     shares = [fact for fact in report.facts.values() if fact.corrected and fact.id in shown]
     assert shares and all(fact.value == shown[fact.id].value for fact in shares)
 
-    precision = next(fact for fact in report.facts.values() if fact.measure.method == "precision")
+    precisions = [fact for fact in report.facts.values() if fact.measure.method == "precision"]
+    precision = max(precisions, key=lambda fact: fact.base)  # that of all opinions
     page.goto(f"{live_server.url}/studies/{task.pk}/report/")
     expect(page.locator("body")).to_contain_text(f"of which the spot check confirmed {precision.value:.0%}")
     review, mention = saying(task, "too heavy")
