@@ -87,9 +87,9 @@ def test_a_study_from_a_chinese_name_is_taught_and_traced(claude, start, reviews
 
 
 @pytest.mark.parametrize("answer", [lie, garbage, Reply(None, 503)], ids=["liar", "garbage", "down"])
-def test_a_study_outlasts_a_useless_model(claude, start, reviews, answer):
+def test_a_study_outlasts_a_useless_model(claude, start, tmp_path, answer):
     claude.otherwise = answer
-    task = start(reviews, gates=GATES)
+    task = start(first_rows(REVIEWS, tmp_path / "reviews.csv", 40), gates=GATES)
 
     report, evidence = report_of(task), evidence_by_id(task)
     for name in "report.json", "report.html", "report.md":
