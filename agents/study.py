@@ -38,7 +38,7 @@ class Study:
         self.core = REVIEWS if self.has_reviews else POSTS
         self.stratified = self.basis.sampling == "stratified"
         self.aspects = {aspect.name: aspect for aspect in self.scope.aspects}
-        self.too_general, self.price = self._now_called(TOO_GENERAL), self._now_called([PRICE])
+        self.too_general, self.price = self.now_called(TOO_GENERAL), self.now_called([PRICE])
 
     def measure_with(self, spot_check: SpotLabels | None) -> None:
         self.basis = self.basis.with_spot_check(spot_check)
@@ -134,9 +134,9 @@ class Study:
 
     def has_heir(self, aspect: str) -> bool:
         """Whether the study has this aspect, under its name or a later one."""
-        return not self.aspects.keys().isdisjoint(self._now_called([aspect]))
+        return not self.aspects.keys().isdisjoint(self.now_called([aspect]))
 
-    def _now_called(self, aspects: Sequence[str]) -> list[str]:
+    def now_called(self, aspects: Sequence[str]) -> list[str]:
         """An earlier study's merge is passed over where this one lacks its parts, so the old names count too."""
         carried = Recoding(records="", aspects=[], applied=self.labels.carried.renames).heirs(aspects)
         names = list(dict.fromkeys([*aspects, *carried]))

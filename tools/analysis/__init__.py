@@ -7,6 +7,7 @@ from tools.analysis.codebook import Codebook, Correction, Lesson, Opinion, Progr
 from tools.analysis.coding import apply
 from tools.analysis.encoder import embed
 from tools.analysis.fitting import fit
+from tools.analysis.glance import glance
 from tools.analysis.guidance import Guidance, guided
 from tools.analysis.models import check_models
 from tools.analysis.questions import Questions, agreement, clauses_to_teach
@@ -28,6 +29,7 @@ __all__ = [
     "clauses_to_teach",
     "embed",
     "fit",
+    "glance",
     "guided",
     "learn",
     "revised",

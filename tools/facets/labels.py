@@ -44,6 +44,10 @@ def label(kind: str, value: str) -> Label:
     return Label(en=english, zh=chinese)
 
 
+def values(kind: str) -> list[str]:
+    return list(read_data("labels")[kind])
+
+
 def narrative(motive: str) -> Narrative | None:
     for name, entry in read_data("narratives").items():
         if motive in entry["motives"]:

@@ -1,6 +1,7 @@
 """A study's evidence, indexed by tag."""
 
 import copy
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -10,8 +11,8 @@ from numpy.typing import NDArray
 
 from tools.facts.phrases import contains
 from tools.facts.tags import family_of, tags_of, value_of
-from tools.keywords.matching import lower
-from tools.records import Evidence, Passage
+from tools.keywords.matching import LETTER, is_unspaced, lower, singular
+from tools.records import Evidence, Passage, TextField
 from tools.report.facts import Selection
 from tools.report.spot_labels import SpotLabels
 
@@ -112,6 +113,8 @@ class Corpus:
         family, value = family_of(tag), value_of(tag)
         if family == "id" and value in self.row_of:
             return {self.row_of[value]: []}
+        if family == "word":
+            return self._saying(value)
         if family != "says":
             return {}
         within, _, phrase = value.rpartition("/")
@@ -119,6 +122,17 @@ class Corpus:
         for row, passage, text in self._texts_of(within):
             if phrase in text and contains(text, phrase):
                 found.setdefault(row, []).append(passage)
+        return found
+
+    def _saying(self, words: str) -> dict[int, list[Passage]]:
+        stem = singular(words.lower()).removesuffix("y") if len(words) > 4 else words.lower()
+        whole = rf"(?<!{LETTER}){re.escape(stem)}(?:y|ies|e?s)?(?!{LETTER})"
+        pattern, found = re.compile(re.escape(stem) if is_unspaced(stem) else whole, re.I), {}
+        for row, record in enumerate(self.records):
+            fields: dict[TextField, str] = {"text": record.text, "title": record.title or ""}
+            hits = ((field, pattern.search(text)) for field, text in fields.items() if stem in text.lower())
+            if passages := [Passage(field=field, start=hit.start(), end=hit.end()) for field, hit in hits if hit]:
+                found[row] = passages
         return found
 
     def _texts_of(self, tag: str) -> list[tuple[int, Passage, str]]:

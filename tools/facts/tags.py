@@ -11,6 +11,7 @@
 | `place:travel`, `has:place` | has that facet, or any of its kind |
 | `issue:Noise/rattles/`, `issue:Noise/rattles/fan` | names that failure, and part, in a complaint about that aspect |
 | `fault:rattles` | names that failure in any complaint |
+| `word:ionic` | holds that word or phrase, singular or plural (resolved by the corpus) |
 | `says:negative:Noise/high pitched` | has that phrase in a passage with that tag (resolved by the corpus) |
 """
 
