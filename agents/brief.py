@@ -35,4 +35,5 @@ class Brief(BaseModel):
     platforms: list[str] = []
     since: datetime.date | None = None
     until: datetime.date | None = None
+    questions: list[str] = []  # the PM's own, for the report to answer
     thresholds: Thresholds = Thresholds()

@@ -39,8 +39,9 @@ def check_cross_analysis(context: Context, analysis: CrossAnalysis) -> list[Prob
 def check_manuscript(context: Context, manuscript: Manuscript) -> list[Problem]:
     report, study = manuscript.report, Study(context)
     problems = audit(context, report)
-    if (chapters := [chapter.id for chapter in report.chapters]) != CHAPTERS:
-        problems.append(fault("chapters", f"The chapters are {chapters}, not {CHAPTERS}."))
+    wanted = CHAPTERS + ["questions"] * bool(study.brief.questions)
+    if (chapters := [chapter.id for chapter in report.chapters]) != wanted:
+        problems.append(fault("chapters", f"The chapters are {chapters}, not {wanted}."))
     problems += _citations(report, study.brief.thresholds.citations_per_finding)
     problems += forbidden_left(context.pack.levers, report)
     return problems + [problem for persona in report.personas for problem in check_persona(study, report, persona)]

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from tools.errors import InsightError
 
-NEED_THE_STORES = ("serve", "run", "resume", "regress")
+NEED_THE_STORES = ("serve", "run", "resume", "ask", "regress")
 DJANGO_COMMANDS = "Django's own commands work too, such as migrate, changepassword and shell."
 
 
@@ -52,6 +52,7 @@ def _parser() -> tuple[ArgumentParser, list[str]]:
         ("serve", _serve, "the dashboard, a worker and the scheduler, in one process"),
         ("run", _run, "a whole study, through the real workflow"),
         ("resume", _resume, "go on with a study that was interrupted, escalated or left at a gate"),
+        ("ask", _ask, "a question about a study, answered from its evidence, as JSON"),
         ("preview", _preview, "how a file is read: one record a line"),
         ("analyze", _analyze, "aspect sentiment alone: one record a line, with its mentions"),
         ("regress", _regress, "replay the eval set on two versions of the levers; exits 1 on a regression"),
@@ -95,9 +96,17 @@ def _run(command: ArgumentParser) -> None:
     command.add_argument(
         "--recipient", action="append", default=[], dest="recipients", metavar="EMAIL", help="who is sent the report"
     )
+    command.add_argument(
+        "--question", action="append", default=[], dest="questions", metavar="TEXT", help="for the report; up to five"
+    )
     command.add_argument("--since", type=_day, metavar="DATE", help="leave out what is older")
     command.add_argument("--until", type=_day, metavar="DATE", help="leave out what is newer")
     _study(command)
+
+
+def _ask(command: ArgumentParser) -> None:
+    command.add_argument("question", metavar="QUESTION", help="in English or Chinese")
+    command.add_argument("--study", metavar="ID", help="default: the latest study with a report")
 
 
 def _resume(command: ArgumentParser) -> None:

@@ -7,6 +7,7 @@ urlpatterns = [
     path("", include("insight.studies.urls")),
     path("", include("insight.reports.urls")),
     path("", include("insight.accounts.urls")),
+    path("", include("insight.desk.urls")),
     path("", include("insight.labels.urls")),
     path("quality/", include("insight.quality.urls")),
     path("levers/", include("insight.levers.urls")),

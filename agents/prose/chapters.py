@@ -28,7 +28,7 @@ def word(context: Context, study: Study, computed: Report) -> Report:
     report = computed.model_copy(deep=True)
     for fact in report.facts.values():
         study.ledger.fact(fact.measure)
-    summary, *chapters = report.chapters
+    summary, *chapters = (each for each in report.chapters if each.id != "questions")  # those stay as computed
     parts = [part for chapter in chapters for part in _parts(study, report, chapter)]
     for part in parts:
         _brief(part, context, study_in_short=summary)

@@ -13,6 +13,7 @@ from agents.writer.findings import Finding, choose_findings, finding_card
 from agents.writer.limitations import limitations
 from agents.writer.logic import purchase_logic
 from agents.writer.personas import personas_chapter
+from agents.writer.questions import questions_chapter
 from agents.writer.scope import data_scope
 from agents.writer.social import middle_circle
 from agents.writer.summary import summary
@@ -52,6 +53,7 @@ def compose(draft: Draft, earlier: Sequence[EarlierStudy] = ()) -> Report:
         ],
         limitations=[limitation.text for limitation in limitations(draft)],
     )
+    report.chapters += questions_chapter(draft, report)
     for key in sorted(
         {leaf.fact for leaf in leaves([report.chapters, report.findings, report.personas]) if isinstance(leaf, Figure)}
     ):

@@ -2,11 +2,9 @@
 
 import json
 import math
-import time
 from typing import Any
 
 from django.conf import settings
-from django.db import transaction
 from django.http import HttpRequest
 from django.utils.datastructures import MultiValueDict
 from django.utils.translation import gettext as _
@@ -16,9 +14,7 @@ from ninja.security import HttpBearer
 from insight.accounts.models import User
 from insight.accounts.tokens import token_user
 from insight.api.errors import ApiError
-from insight.workflow.models import RateLimit
-
-MINUTE = 60
+from insight.workflow.rates import seconds_to_wait
 
 
 class PersonalToken(HttpBearer):
@@ -45,18 +41,11 @@ class StorableInput(Parser):
 
 
 def _count_call(user: User) -> None:
-    """A row, since the library's throttle shares its counts between threads without a lock."""
-    rate = settings.ENVIRONMENT.api_rate
-    with transaction.atomic():
-        limit = RateLimit.objects.select_for_update().get_or_create(bucket=f"api:{user.pk}")[0]
-        now = time.time()
-        ahead = max(limit.free_at - now, 0) + MINUTE / rate
-        if ahead > MINUTE:
-            cause = _("You made more than %(rate)d calls a minute.") % {"rate": rate}
-            wait = {"Retry-After": str(math.ceil(ahead - MINUTE))}
-            raise ApiError(429, "rate_limit", cause, _("Wait for the seconds in Retry-After."), wait)
-        limit.free_at = now + ahead
-        limit.save()
+    """The library's throttle shares its counts between threads without a lock."""
+    if seconds := seconds_to_wait(f"api:{user.pk}", rate := settings.ENVIRONMENT.api_rate):
+        cause = _("You made more than %(rate)d calls a minute.") % {"rate": rate}
+        wait = {"Retry-After": str(math.ceil(seconds))}
+        raise ApiError(429, "rate_limit", cause, _("Wait for the seconds in Retry-After."), wait)
 
 
 def _storable(values: Any) -> Any:

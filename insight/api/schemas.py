@@ -54,6 +54,7 @@ class NewStudy(Schema):
     platforms: list[Platform] = Field([], description="Collect posts only from these.")
     since: Day = None
     until: Day = None
+    questions: list[str] = Field([], description="Up to five, for the report to answer.")
     depth: Depth = Field("standard", description="How much to collect from live sources.")
     use_models: bool = Field(True, description="False keeps the evidence away from language models.")
     automatic_gates: list[Gate] = Field([], description="Approved without asking.")

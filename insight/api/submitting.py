@@ -21,7 +21,7 @@ from insight.studies.services import brief_from, study_start
 from insight.studies.uploads import upload_delete, upload_save
 from insight.workflow.models import Task
 
-BRIEF = {"category", "marketplace", "language", "asins", "own_asin", "platforms", "since", "until"}
+BRIEF = {"category", "marketplace", "language", "asins", "own_asin", "platforms", "since", "until", "questions"}
 OPTIONS = {"depth", "use_models", "automatic_gates", "budget", "follows"}
 
 

@@ -12,7 +12,7 @@ from django.views.generic import RedirectView
 from ninja import NinjaAPI, Swagger
 from ninja.errors import HttpError, ValidationError
 
-from insight.api import reports, studies
+from insight.api import desk, reports, studies
 from insight.api.entrance import PersonalToken, StorableInput
 from insight.api.errors import ApiError, answer
 
@@ -36,6 +36,7 @@ api = Api(
 )
 api.add_router("", studies.router)
 api.add_router("", reports.router)
+api.add_router("", desk.router)
 for kind in (Exception, Http404, HttpError, ValidationError):
     api.add_exception_handler(kind, answer)
 

@@ -19,7 +19,7 @@ from tools.errors import InsightError
 from tools.reading import ReadOptions, files_under, read_table
 from tools.reading.names import squashed
 
-BRIEF_FIELDS = ("category", "marketplace", "language", "asins", "own_asin", "platforms", "since", "until")
+BRIEF_FIELDS = ("category", "marketplace", "language", "asins", "own_asin", "platforms", "since", "until", "questions")
 
 
 @explaining()

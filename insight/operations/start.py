@@ -35,5 +35,7 @@ def _refuse_unknown() -> None:
         if name.upper().startswith(PREFIX) and name not in NAMES and os.environ[name]:
             known = {each.removeprefix(PREFIX): each for each in NAMES}
             near = get_close_matches(name.upper().removeprefix(PREFIX), known, n=1, cutoff=0.7)
-            remedy = f"Did you mean {known[near[0]]}? Rename it" if near else "Find its name in docs/settings.md"
+            remedy = (
+                f"Did you mean {known[near[0]]}? Rename it" if near else "Find its name in docs/reference/settings.md"
+            )
             raise InsightError(f"There is no setting {name}. {remedy}, or unset it.")

@@ -115,7 +115,11 @@ def _close_quiet() -> None:
     now = timezone.now()
     with regrouping():
         FaultGroup.objects.filter(cases=None, ticket=None).delete()
-    if started := Task.objects.values_list("created", flat=True)[QUIET_TASKS - 1 :].first():
+    if (
+        started := Task.objects.filter(workflow_name="study")
+        .values_list("created", flat=True)[QUIET_TASKS - 1 :]
+        .first()
+    ):
         since = min(now - QUIET, started)
         quiet = FaultGroup.objects.filter(closed=None).exclude(cases__created__gte=since)
         quiet.exclude(reopened__gte=since).exclude(ticket__created__gte=since).update(closed=now)

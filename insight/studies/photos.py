@@ -22,16 +22,25 @@ LONGEST_SIDE = 1024
 
 def photo_save(file: IO[bytes]) -> str:
     """Its name in the default storage."""
+    small = _checked(file)
+    name = f"photos/{hashlib.sha256(small).hexdigest()[:32]}.jpg"
+    return name if default_storage.exists(name) else default_storage.save(name, ContentFile(small))
+
+
+def photo_read(file: IO[bytes]) -> llm.Image:
+    """Without storing it."""
+    return _image(_checked(file))
+
+
+def _checked(file: IO[bytes]) -> bytes:
     try:
-        small = _small(file)
+        return _small(file)
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
         message = _(
             "The photo cannot be read. Give a JPEG of at most 20 MB and 60 megapixels, "
             "or a PNG, WebP or GIF of at most 20 MB and 20 megapixels."
         )
         raise InsightError(message) from error
-    name = f"photos/{hashlib.sha256(small).hexdigest()[:32]}.jpg"
-    return name if default_storage.exists(name) else default_storage.save(name, ContentFile(small))
 
 
 def photo_file(name: str) -> BytesIO:
@@ -40,7 +49,11 @@ def photo_file(name: str) -> BytesIO:
 
 
 def photo_named(name: str) -> llm.Image:
-    return llm.Image(media_type="image/jpeg", base64=base64.b64encode(photo_file(name).read()).decode())
+    return _image(photo_file(name).read())
+
+
+def _image(jpeg: bytes) -> llm.Image:
+    return llm.Image(media_type="image/jpeg", base64=base64.b64encode(jpeg).decode())
 
 
 def photo_token(name: str) -> str:

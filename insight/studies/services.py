@@ -11,6 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from agents.brief import Brief
+from agents.desk.screening import masked
 from agents.plan import Plan
 from insight.accounts.models import User, locked_user
 from insight.accounts.permissions import tasks_for
@@ -33,6 +34,7 @@ from tools.marketplaces import marketplace_named
 
 MAX_CATEGORY = 120
 MAX_ASINS = 100
+MAX_QUESTIONS, LONGEST_QUESTION = 5, 200
 
 
 def brief_from(
@@ -47,6 +49,10 @@ def brief_from(
         thresholds=settings.THRESHOLDS,
         **fields,
     )
+    brief.questions = [*dict.fromkeys(filter(None, (" ".join(masked(each).split()) for each in brief.questions)))]
+    if len(brief.questions) > MAX_QUESTIONS or any(len(each) > LONGEST_QUESTION for each in brief.questions):
+        message = _("Give at most %(most)d questions, each of at most %(longest)d characters.")
+        raise InsightError(message % {"most": MAX_QUESTIONS, "longest": LONGEST_QUESTION})
     brief.own_asin = _asin(brief.own_asin) if brief.own_asin else None
     named = re.search(r"[^\W\d_]", brief.category) and len(brief.category) <= MAX_CATEGORY
     if not named and (brief.category or not photo):

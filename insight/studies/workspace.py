@@ -78,8 +78,12 @@ class _Onlooker:
 
 def study_of(task: Task) -> Study:
     """As the agents see it. The first call in a process loads the evidence."""
-    add_labels(task, pack := pack_of(task, WORKERS[0]))
-    return Study(Context(pack, _Onlooker(task)))
+    return Study(onlooking(task, WORKERS[0]))
+
+
+def onlooking(task: Task, agent: Agent[Any]) -> Context:
+    add_labels(task, pack := pack_of(task, agent))
+    return Context(pack, _Onlooker(task))
 
 
 def run_listed(run: Run, feedback: Feedback | None = None) -> Outcome[Any]:

@@ -23,6 +23,6 @@ CELERY_BEAT_SCHEDULE = {
     "sweep": {"task": "insight.workflow.tasks.sweep", "schedule": SWEEP_SECONDS, "options": {"expires": 60}}
 }
 
-WORKFLOWS = {"study": "insight.studies.workflow.STUDY"}
+WORKFLOWS = {"study": "insight.studies.workflow.STUDY", "desk": "insight.desk.ledgers.DESK"}
 RETRY_SECONDS = environment().retry_seconds
 LEASE_SECONDS = 20  # with a sweep, twice over, still under a minute: the message that follows a kill can be lost too

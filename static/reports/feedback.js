@@ -2,6 +2,8 @@
 (() => {
   const served = location.protocol.startsWith("http") && /^\/(r\/\w+|studies\/\w+\/report)\/$/.test(location.pathname);
   if (!served) return;
+  const signedIn = location.pathname.startsWith("/studies/") && window === top;
+  if (signedIn) Object.assign(document.getElementById("ask"), { href: "../ask/", hidden: false });
   const whole = Object.assign(document.getElementById("feedback"), { href: "feedback/", hidden: false });
   for (const block of document.querySelectorAll("main .block:has(> .origin)")) {
     const href = `feedback/?${new URLSearchParams({ block: block.closest("[id]").id })}`;

@@ -20,6 +20,7 @@ from agents.artifacts import Scope
 from insight import urls
 from insight.accounts.models import Role, User, local_owner
 from insight.accounts.tokens import token_create
+from insight.desk.services import desk_ask
 from insight.labels.models import SpotCheck
 from insight.levers.changes import lever_pull
 from insight.levers.models import Run
@@ -38,15 +39,17 @@ RULES = {
     "anyone": """sign-in sign-in-link company-sign-in oidc_authentication_callback password-reset password-set
         set_language admin:login admin:logout
         api:home api:api-root api:openapi-json api:openapi-view api:elsewhere""",
-    "signed in": "tasks new-study reports account password-change sign-out api:read_caller api:studies memory:search",
-    "read": """task progress report evidence translation export feedback compare
+    "signed in": """tasks new-study reports account password-change sign-out api:read_caller api:studies memory:search
+        desk:desk desk:memory api:ask""",
+    "read": """task progress report evidence translation export feedback compare desk:beside desk:raised
         api:read_study api:read_report api:download_export api:list_evidence api:send_feedback""",
     "act": """add-files remove-file edit-input continue cancel resume roll-back decide product-facts prices delivery
         chapter-blocks persona-members
         api:gate api:add_files api:resume_study api:cancel_study
         delete memory:withdraw labels:opinions tracing:trace tracing:span tracing:calls""",
-    "researcher": "quality:.* levers:.* memory:lessons? labels:corrections labels:spot-check tracing:totals",
-    "own": "token-revoke",
+    "researcher": """quality:.* levers:.* memory:lessons? labels:corrections labels:spot-check tracing:totals
+        desk:handovers?""",
+    "own": "token-revoke desk:turn desk:progress desk:fact",
     "staff": r"setup checks person person-link approvals approve admin:(?!log(in|out)$).*",
     "link": "link link-feedback link-renewal",
     "secret": "feishu-event postmark_inbound_webhook",
@@ -159,7 +162,9 @@ def stages(task):
 def rows_of(task, researcher):
     """Slots for the rows that researchers' pages are about."""
     lesson = task.lessons.create(topic="final_gate", subject=task.title, mistake=PRIVATE, vector=[1] * DIMENSIONS)
+    handover = task.handovers.create(user=task.owner, question=PRIVATE, vector=[1] * DIMENSIONS)
     return {
+        "handover_id": handover.pk,
         "lesson_id": lesson.pk,
         "case_id": task.bad_cases.create(source="feedback", reason=PRIVATE).pk,
         "change_id": lever_pull("term", user=researcher, name="gold mine").pk,
@@ -170,7 +175,9 @@ def rows_of(task, researcher):
 def parts_of(task):
     """Slots for what the study has made so far."""
     record_id = study_evidence(task)[0].id if task.latest(Scope) else "none"
-    return {"record_id": record_id, "span_id": task.spans.first().pk}
+    turn = desk_ask(task.owner, "What is the average rating?", task=task)
+    asked = {"turn_id": turn.pk, "fact_id": next(iter(turn.answer.facts), "none")}
+    return {"record_id": record_id, "span_id": task.spans.first().pk} | asked
 
 
 def test_a_route_without_a_rule_fails():

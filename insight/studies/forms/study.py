@@ -13,7 +13,7 @@ from insight.reports.recipients import recipients_checked
 from insight.studies.forms.fields import ListField
 from insight.studies.models import brief_of
 from insight.studies.photos import photo_file, photo_kept, photo_named, photo_save, photo_token
-from insight.studies.services import MAX_ASINS, MAX_CATEGORY, brief_from
+from insight.studies.services import MAX_ASINS, MAX_CATEGORY, MAX_QUESTIONS, brief_from
 from insight.studies.sources import configured_services, given_by
 from insight.workflow.models import Decision, Task
 from tools.errors import InsightError
@@ -54,6 +54,13 @@ class BriefForm(forms.Form):
         required=False,
         choices=[(name, platform_name(name)) for name in PLATFORMS],
         widget=forms.CheckboxSelectMultiple,
+    )
+    questions = ListField(
+        label=_("Your questions"),
+        required=False,
+        most=MAX_QUESTIONS,
+        help_text=_("Up to five, one a line. The report answers each, or says that the evidence cannot."),
+        rows=3,
     )
     budget = forms.FloatField(label=_("Budget in yuan"), required=False, min_value=0)
 

@@ -22,7 +22,9 @@ def new_study(request: HttpRequest) -> HttpResponse:
     if request.headers.get("HX-Request"):
         return render(request, "studies/files.html", {"files": files})
     earlier = task_named(request, asked, "read") if (asked := request.GET.get("follows")) else None
-    initial = rerun_of(earlier, user) if earlier else {"language": page_language()}
+    initial = (
+        rerun_of(earlier, user) if earlier else {"language": page_language(), "category": request.GET.get("category")}
+    )
     form = StudyForm(request.POST or None, request.FILES or None, initial=initial)
     if form.is_valid() and files.readable:
         options = {name: form.cleaned_data[name] for name in ("automatic_gates", "budget", "recipients")}

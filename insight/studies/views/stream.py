@@ -5,6 +5,7 @@ import json
 import threading
 import time
 from collections.abc import AsyncIterator
+from typing import Protocol
 
 from asgiref.sync import sync_to_async
 from django.db.models import Sum
@@ -22,11 +23,18 @@ LIFE_SECONDS = 50  # then the browser connects again, which checks its session a
 RESTED = "event: rested\ndata:\n\n"
 
 stopping = threading.Event()  # a server waits for its open streams before it ends
-_open: set["Watch"] = set()
+_open: set["Source"] = set()
 
 
 async def task_progress(request: HttpRequest, task_id: str) -> StreamingHttpResponse:
-    watch = await sync_to_async(Watch)(request, task_id)
+    return event_stream(await sync_to_async(Watch)(request, task_id))
+
+
+class Source(Protocol):
+    def news(self) -> str | None: ...
+
+
+def event_stream(watch: Source) -> StreamingHttpResponse:
     headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
     return StreamingHttpResponse(_events(watch), content_type="text/event-stream", headers=headers)
 
@@ -55,7 +63,7 @@ class Watch:
         return f"event: progress\ndata: {json.dumps(html, ensure_ascii=False)}\n\n"
 
 
-async def _events(watch: Watch) -> AsyncIterator[str]:
+async def _events(watch: Source) -> AsyncIterator[str]:
     yield "retry: 1000\n\n"
     end = time.monotonic() + LIFE_SECONDS
     _open.add(watch)

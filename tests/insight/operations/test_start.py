@@ -11,7 +11,7 @@ from tests.insight.program import BIN, Program
 
 
 def test_one_page_lists_every_setting_and_no_other():
-    page = (ROOT / "docs/settings.md").read_text()
+    page = (ROOT / "docs/reference/settings.md").read_text()
     cells = " ".join(re.findall(r"^\|([^|]+)\|", page.split("## Read by libraries")[0], re.MULTILINE))
     assert set(re.findall(r"`([A-Z][A-Z0-9_]+)`", cells)) == NAMES
 
@@ -22,7 +22,7 @@ def test_one_page_lists_every_setting_and_no_other():
         ("INSIGHT_BUGDET", "5", "Did you mean INSIGHT_BUDGET"),
         ("insight_budget", "5", "Did you mean INSIGHT_BUDGET"),
         ("INSIGHT_DATABASE_URL", "postgres://", "Did you mean DATABASE_URL"),
-        ("INSIGHT_ZEBRA", "1", "docs/settings.md"),
+        ("INSIGHT_ZEBRA", "1", "docs/reference/settings.md"),
         ("INSIGHT_RETRY_SECONDS", "10,soon", "valid number"),
         ("INSIGHT_MODEL_DIR", "no-such-folder", "holds no sentence encoder"),
         ("INSIGHT_HEARTBEAT_FILE", "no-such-folder/file", "can be written"),
