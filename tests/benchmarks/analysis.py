@@ -85,16 +85,21 @@ def speed(options, scratch):
         print(f"baseline: {theirs}; {theirs.seconds / ours.seconds:.1f} times as long")
 
 
-def study(options, scratch):
-    earbuds = options.data / "corpora" / "earbuds"
+def earbud_study(data, scratch):
+    """The options that give 10,000 reviews and 2,000 posts."""
+    earbuds = data / "corpora" / "earbuds"
     reviews = read_file(earbuds / "reviews_walmart_airpods2.csv").records
     reviews += read_file(earbuds / "reviews_amazon_in_earphones.csv").records
     reviews = random.Random(0).sample(list({record.text: record for record in reviews}.values()), 10_000)
     posts = read_file(earbuds / "social_reddit_comments.csv").records[:2_000]
-    command = [INSIGHT, "run", "wireless earbuds", "--marketplace", "US", "--yes", "--out", scratch / "report"]
-    command += ["--reviews", write_table(scratch / "reviews.csv", reviews, ["title", "text", "rating", "date"])]
+    files = ["--reviews", write_table(scratch / "reviews.csv", reviews, ["title", "text", "rating", "date"])]
     columns = ["platform", "text", "date", "thread_id", "thread_title", "likes"]
-    command += ["--posts", write_table(scratch / "posts.csv", posts, columns)]
+    return [*files, "--posts", write_table(scratch / "posts.csv", posts, columns)]
+
+
+def study(options, scratch):
+    command = [INSIGHT, "run", "wireless earbuds", "--marketplace", "US", "--yes", "--out", scratch / "report"]
+    command += earbud_study(options.data, scratch)
     print(f"insight run, 10,000 reviews and 2,000 posts: {measure(command, scratch)}", flush=True)
 
 

@@ -1,4 +1,4 @@
-"""Studies on PostgreSQL, Redis and prefork workers, under faults. Exits 1 if a promise of docs/faults.md is broken."""
+"""Studies on PostgreSQL, Redis and prefork workers, under faults. Exits 1 if a promise of docs/reference/faults.md is broken."""
 
 import os
 import shutil

@@ -117,6 +117,16 @@ def evidence(clock, given):
 
 
 @feature
+def desk(clock, given):
+    for size, task in given.finished.items():
+        clock.command("ask", size, "ask", "What do people complain about most?", "--study", task.pk)
+        for name, question in (("first", "Is durability getting worse?"), ("next", "Do hikers mind the weight more?")):
+            with clock.once(f"ask, {name}", "API", size):
+                clock.site.api.post("/ask", json={"question": question, "study": task.pk}).raise_for_status()
+        clock.page("desk", size, "/ask/", f"/studies/{task.pk}/ask/")
+
+
+@feature
 def comparison(clock, given):
     (_, small), (size, large) = given.finished.items()
     clock.page("comparison", size, f"/studies/{large.pk}/compare/?with={small.pk}")
