@@ -1,4 +1,4 @@
-# docs/operating.md says how to start it, sign in, upgrade and back up.
+# docs/operators.md says how to start it, sign in, upgrade and back up.
 name: insight
 
 x-insight: &insight
