@@ -2,12 +2,12 @@
 
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
-from ninja import Field, Router, Schema
-from pydantic import ConfigDict
+from ninja import Router
+from pydantic import Field
 
 from insight.accounts.permissions import task_named, user_of
 from insight.api.errors import ApiError
-from insight.api.schemas import FAILURES
+from insight.api.schemas import FAILURES, Strict
 from insight.desk.choosing import default_study
 from insight.desk.results import Result, result_of
 from insight.desk.services import LONGEST_MESSAGE, TooFastError, desk_ask
@@ -15,9 +15,7 @@ from insight.desk.services import LONGEST_MESSAGE, TooFastError, desk_ask
 router = Router(tags=["Ask"])
 
 
-class Question(Schema):
-    model_config = ConfigDict(extra="forbid")
-
+class Question(Strict):
     question: str = Field(max_length=LONGEST_MESSAGE, examples=["What do people complain about most?"])
     study: str | None = Field(None, max_length=12, description="By default the one that it names, or else the latest.")
 

@@ -1,4 +1,7 @@
-"""Estimates whose intervals allow for products and threads differing from one another. See docs/reference/statistics.md."""
+"""Estimates whose intervals allow for products and threads differing from one another.
+
+See docs/reference/statistics.md.
+"""
 
 from tools.statistics.averages import difference, mean, median, share
 from tools.statistics.comparisons import corrected, shrink, stability

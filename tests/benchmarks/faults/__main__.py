@@ -1,4 +1,4 @@
-"""Studies on PostgreSQL, Redis and prefork workers, under faults. Exits 1 if a promise of docs/reference/faults.md is broken."""
+"""Studies on PostgreSQL, Redis and prefork workers, under faults. Exits 1 if a check fails."""
 
 import os
 import shutil
