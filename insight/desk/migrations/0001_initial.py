@@ -12,6 +12,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
+        ('memory', '0001_initial'),  # which installs pgvector
         ('workflow', '0003_withdrawn'),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]

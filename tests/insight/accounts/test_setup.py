@@ -74,7 +74,7 @@ def test_an_administrator_makes_researchers_and_cannot_deactivate_themselves(cli
 
 def test_the_list_shows_each_persons_month(client, researcher, mei):
     for _ in range(2):
-        task = Task.objects.create(owner=mei)
+        task = Task.objects.create(owner=mei, workflow_name="study")
         for yuan in (1, 2.5):
             record_cost(task.pk, "call", yuan=yuan, seconds=0)
     assert [(p.username, p.studies, p.yuan) for p in client.get("/set-up/?q=MEI@").context["page"]] == [("mei", 2, 7)]

@@ -105,7 +105,8 @@ def test_by_keyboard_from_the_draw_to_the_report(worker, pm, researcher, live_se
     page.goto(f"{live_server.url}/studies/{task.pk}/spot-check/")
 
     def keys(*pressed, until):
-        page.wait_for_function("document.activeElement.autofocus && !document.querySelector('.htmx-settling')")
+        expect(page.locator("[autofocus]:focus")).to_have_count(1)
+        expect(page.locator(".htmx-settling")).to_have_count(0)
         for key in pressed:
             page.keyboard.press(key)
         expect(page.locator("main")).to_contain_text(until)
