@@ -22,6 +22,7 @@ from tools.report.wording import Wording
 Role = Literal["pm", "business_owner", "researcher"]
 Score = Annotated[int, Field(ge=0, le=5)]
 TURNS, PASS, BRIEF_SENTENCES, LONGEST, MENU = 6, 4, 3, 1500, 60
+EXTRAS = ("chart", "block_id", "studies", "offer")  # each from the first result that has it
 SENTENCE_END = re.compile(r"\{s\d+\}[.。]?|[.!?。！？]")
 
 
@@ -87,10 +88,21 @@ class Advisor:
         return Ask("desk", Reply, data, shared, "large", 3000, tools=offers, tool_rounds=TURNS - 1)
 
     def _called(self, tool: str, parameters: BaseModel) -> object:
-        own_words = {"feedback": {"name": self.briefing["question"]}, "decline": {"name": ""}}.get(tool, {})
-        call = Call.model_validate(parameters.model_dump() | own_words | {"tool": tool})
-        self._keep(call, perform(call, self.reach))
+        """A refusal gets no id: it repeats its arguments, which would carry a model's own words past the guard."""
+        call = Call.model_validate(parameters.model_dump() | {"tool": tool})
+        if tool in ("feedback", "new_study"):
+            call.name = self._users_words(call)
+        answer = perform(call, self.reach)
+        if not answer.answered and not answer.facts:
+            return {"call": str(call), "answered": False, "why": [*map(self._worded, answer.lines)]}
+        self._keep(call, answer)
         return self._results()[-1]
+
+    def _users_words(self, call: Call) -> str:
+        question = str(self.briefing["question"])
+        if call.tool == "feedback":
+            return question
+        return call.name if call.name.casefold() in question.casefold() else ""
 
     def _keep(self, call: Call, answer: Answer) -> None:
         self.facts |= answer.facts
@@ -150,18 +162,14 @@ class Advisor:
         """The chart, the caveats and the further quotes are those of the results that it used."""
         prose, used = self._prose(reply), [answer for _, answer in self._used(reply)]
         notes = [note for answer in used for note in answer.notes]
+        extras = {name: value for each in reversed(used) for name, value in each if value and name in EXTRAS}
         return Answer(
             lines=[prose],
             answered=reply.answered,
             notes=[note for at, note in enumerate(notes) if note not in notes[:at]],
             quotes=used[0].quotes if used else [],
             facts=self.facts,
-            **{
-                name: value
-                for answer in reversed(used)
-                for name, value in answer
-                if value and name in ("chart", "block_id", "studies", "offer")
-            },
+            **extras,
         )
 
     def _worded(self, slot: Slot) -> str:

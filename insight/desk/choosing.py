@@ -28,7 +28,8 @@ def studies_named(user: User, text: str) -> list[Task]:
 
 def default_study(user: User, question: str) -> Task | None:
     """For a program, which cannot be asked which: the latest that the question names, or else the latest of all."""
-    return next(iter(studies_named(user, question)), None) or written_for(user).first() or studies_for(user).first()
+    named = next(iter(studies_named(user, question)), None)
+    return named or written_for(user).first() or studies_for(user).filter(withdrawn=None).first()
 
 
 def studies_meant(user: User, question: str, last: Task | None) -> list[Task]:

@@ -48,8 +48,11 @@ def hand_over(turn: Turn, cause: Cause, *, about: Turn, suggested: str) -> bool:
 def handover_reply(handover: Handover, *, user: User, reply: str, approved: bool) -> None:
     if not 0 < len(reply := reply.replace("\r\n", "\n").strip()) <= LONGEST_REPLY:
         raise InsightError(_("Write a reply of at most %(count)d characters.") % {"count": LONGEST_REPLY})
+    occasion = f"handover {handover.pk}"
     with transaction.atomic():
         handover.seen &= reply == handover.reply
+        if handover.task and (reply != handover.reply or not approved):
+            handover.task.lessons.filter(topic=TOPIC, occasion=occasion).delete()
         handover.reply, handover.approved, handover.replied_by, handover.replied = reply, approved, user, timezone.now()
         handover.save(update_fields=["seen", "reply", "approved", "replied_by", "replied"])
         _tell(handover)
@@ -57,7 +60,6 @@ def handover_reply(handover: Handover, *, user: User, reply: str, approved: bool
         turn.question = handover.question
         turn_remember(turn, about=handover.call or handover.question, said=reply)
     if approved and handover.task and handover.suggested not in ("", reply):
-        occasion = f"handover {handover.pk}"
         lesson_add(handover.task, topic=TOPIC, occasion=occasion, mistake=handover.suggested, correction=reply)
 
 
@@ -78,7 +80,7 @@ def _read_as(call: Call | None) -> str:
 def _tell(handover: Handover) -> None:
     """With no word of the question or the reply, since a message outlives their deletion."""
     if (turn := handover.turn) and handover.user.email:
-        with translation.override(translation.to_language(LOCALES["zh" if turn.language == "zh" else "en"])):
+        with translation.override(translation.to_language(LOCALES[turn.spoken])):
             news = News(
                 _("A researcher has answered your question"), _("Read it at the Ask desk."), path=reverse("desk:desk")
             )

@@ -14,6 +14,7 @@ from agents.desk.calls import Answer, Call
 from insight.memory.vectors import DIMENSIONS, MeaningField
 from insight.tracing.models import Exchange
 from insight.workflow.models import PaidReply, Task
+from tools.language import Language
 
 PATIENCE = timedelta(minutes=10)  # with an answer whose process may have died
 
@@ -49,6 +50,10 @@ class Turn(models.Model):
         return self.question
 
     @property
+    def spoken(self) -> Language:
+        return "zh" if self.language == "zh" else "en"
+
+    @property
     def call(self) -> Call | None:
         return Call.model_validate(self.stored_call) if self.stored_call else None
 
@@ -59,6 +64,12 @@ class Turn(models.Model):
     @property
     def under_way(self) -> bool:
         return self.stage != Stage.DONE and self.created > timezone.now() - PATIENCE
+
+    def prompts_forget(self) -> None:
+        """Its spans stay, with no words in them, since deleting a question hands no quota back."""
+        if self.ledger_id:
+            Exchange.objects.filter(span__task=self.ledger_id).delete()
+            PaidReply.objects.filter(task=self.ledger_id).delete()
 
 
 class Cause(models.TextChoices):
@@ -119,7 +130,4 @@ class Memory(models.Model):
 
 @receiver(post_delete, sender=Turn)
 def _forget_prompts(instance: Turn, **_: Any) -> None:
-    """Its spans stay, with no words in them, since deleting a question hands no quota back."""
-    if instance.ledger_id:
-        Exchange.objects.filter(span__task=instance.ledger_id).delete()
-        PaidReply.objects.filter(task=instance.ledger_id).delete()
+    instance.prompts_forget()

@@ -26,7 +26,7 @@ class Result(BaseModel):
 
 
 def result_of(turn: Turn) -> Result:
-    told = Told(turn, "zh" if turn.language == "zh" else "en")
+    told = Told(turn, turn.spoken)
     return Result(
         answer=told.text(),
         quotes=[Cited.model_validate(each) for each in turn.cited],

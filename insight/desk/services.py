@@ -44,14 +44,14 @@ def desk_ask(
         raise InsightError(
             _("The message is over %(count)s characters. Shorten it.") % {"count": f"{LONGEST_MESSAGE:,}"}
         )
-    if not (question := masked(message) or (_("What is this?") if photo else "")):
+    if not (question := masked(message)[:LONGEST_MESSAGE] or (_("What is this?") if photo else "")):
         raise InsightError(_("The message is empty. Write a question."))
     if seconds := seconds_to_wait(f"desk:{user.pk}", MOST_A_MINUTE):
         raise TooFastError(seconds)
     image = photo_read(photo) if photo else None
     language: Language = "zh" if has_chinese(question) else page_language()
     turn = Turn.objects.create(user=user, task=task, question=question, language=language)
-    answering = Answering(turn, language, product, image)
+    answering = Answering(turn, product, image)
     if wait or not may_use_models(None):
         _answer(answering)
     else:
@@ -70,7 +70,7 @@ def offer_take(turn: Turn) -> None:
 
 def _answer(answering: Answering) -> None:
     try:
-        with translation.override(translation.to_language(LOCALES[answering.language])):
+        with translation.override(translation.to_language(LOCALES[answering.turn.spoken])):
             answering.run()
     finally:
         Turn.objects.filter(pk=answering.turn.pk).update(stage=Stage.DONE)
