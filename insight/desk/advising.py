@@ -12,7 +12,7 @@ from agents.desk.calls import Answer, Call
 from agents.desk.passages import passages_for
 from agents.desk.relations import related
 from agents.desk.toolbox import Reach
-from agents.levers import Levers, applying
+from agents.levers import applying
 from agents.prompts import prompt
 from agents.recalled import Lesson
 from insight.desk.handing import TOPIC
@@ -20,6 +20,7 @@ from insight.desk.ledgers import ledger_of
 from insight.desk.models import Stage, Turn
 from insight.desk.remembering import profile_of, recalled
 from insight.desk.telling import Told
+from insight.levers.packs import levers_for
 from insight.memory.definitions import definitions
 from insight.memory.lessons import MOST_LESSONS, lesson_add, lessons_open_to, lessons_pinned
 from insight.memory.vectors import nearest
@@ -41,7 +42,7 @@ def advice_on(turn: Turn, reach: Reach, call: Call, draft: Answer, earlier: list
     def tell(stage: str) -> None:
         Turn.objects.filter(pk=turn.pk).update(stage=stage)
 
-    with applying(Levers.model_validate(ledger.pins["levers"])), span(ledger.pk, "agent", "Ask desk"):
+    with applying(levers_for(ledger.pk)), span(ledger.pk, "agent", "Ask desk"):
         tell(Stage.RETRIEVING)
         conversation = [{"question": each.question, "answer": _said(each, language)} for each in earlier]
         briefing = {"question": turn.question, "conversation": conversation}

@@ -6,7 +6,7 @@ from functools import cache, cached_property, partial
 from agents.desk.calls import Answer, Call
 from agents.desk.dossier import Dossier
 from agents.desk.profile import facts_in, only_states_facts
-from agents.desk.routing import ON_EVIDENCE, WHICH_PRODUCT, errand_in, products_in, route
+from agents.desk.routing import DECLINE, ON_EVIDENCE, WHICH_PRODUCT, errand_in, products_in, route
 from agents.desk.screening import concerns_safety, refusal_of
 from agents.desk.toolbox import NO_STUDY, Reach, perform
 from agents.levers import applying
@@ -110,11 +110,12 @@ class Answering:
 
     def _routed(self) -> Call:
         if not (dossier := self.dossier):
-            return Call(tool="decline")
+            return DECLINE
         own = dossier.products_called(profile_of(self.turn.user).get("product", ""))
         known = (*dossier.tags("product"), *(f"brand:{name}" for name in dossier.brands)) if self.product else ()
         chosen = self.product if self.product in known else ""
-        return route(self.turn.question, dossier, self.conversation.last_call(), chosen, own)
+        call = route(self.turn.question, dossier, self.conversation.last_call(), chosen, own)
+        return DECLINE if call == WHICH_PRODUCT and not dossier.tags("product") else call
 
     def _answer_to(self, call: Call) -> Answer:
         turn = self.turn

@@ -6,10 +6,13 @@ from argparse import Namespace
 import pytest
 from django.utils import timezone
 
+from agents.desk.dossier import Dossier
 from insight.commands import ask as command
 from insight.desk.handing import handover_reply
 from insight.desk.models import Handover
 from insight.workflow.models import Task
+from tests.insight.desk.conftest import written
+from tests.insight.reports import stored
 from tools.errors import InsightError
 
 HEAVY, OURS = "How many complain about weight?", "How does our product compare?"
@@ -62,3 +65,17 @@ def test_a_lesson_follows_its_reply_and_goes_with_its_approval(ask, tents, ravi)
     for reply, approved, lessons in (("No.", True, ["No."]), ("Once.", True, ["Once."]), ("Once.", False, [])):
         handover_reply(Handover.objects.get(), user=ravi, reply=reply, approved=approved)
         assert [lesson.correction for lesson in tents.lessons.all()] == lessons
+
+
+def test_a_rewrite_retires_a_learned_reply(ask, tents, ravi):
+    ask(HEAVY, tents)
+    ask("Talk to a human", tents)
+    handover_reply(Handover.objects.get(), user=ravi, reply="Mostly hikers do.", approved=True)
+    assert ask(HEAVY, tents).answer == "Mostly hikers do."
+    stored.checkpoint(tents, "rewritten", lambda step: written().artifacts["Manuscript"])
+    assert "of 400 reviews" in ask(HEAVY, tents).answer
+
+
+def test_a_study_with_no_products_does_not_ask_which(ask, tents, monkeypatch):
+    monkeypatch.setattr(Dossier, "tags", lambda self, *families: [])
+    assert ask(OURS, tents).answer.startswith("The evidence cannot answer")

@@ -4,6 +4,7 @@ import io
 from contextlib import closing
 
 from django.db import connection
+from django.urls import reverse
 from PIL import Image
 
 from insight.accounts.models import Role, User
@@ -13,7 +14,7 @@ from insight.desk.models import Handover, Turn
 from insight.desk.remembering import forget_all
 from insight.security.deleting.services import erase_due, task_delete
 from insight.tracing.models import Exchange
-from insight.workflow.models import PaidReply
+from insight.workflow.models import PaidReply, Task
 from tests.stand_ins.models import LIE, Say
 
 HEAVY = "How many complain about weight?"
@@ -136,3 +137,13 @@ def test_a_question_deleted_while_a_model_works_leaves_nothing(ask, cleared, cla
 def test_the_tools_result_stands_when_the_quota_is_spent(ask, cleared, claude, mei):
     User.objects.update(quota_yuan=0)
     assert "of 400 reviews" in ask(HEAVY, cleared).answer and not claude.asked()
+
+
+def test_a_questions_task_has_a_trace_and_is_in_no_prompts_trial(ask, cleared, claude, ravi, client):
+    claude.on("desk", SOUND)
+    ask(HEAVY, cleared)
+    ledger = Turn.objects.get().ledger
+    client.force_login(ravi)
+    assert "Ask desk" in client.get(reverse("tracing:trace", args=[ledger.pk])).text
+    assert client.get(reverse("tracing:totals")).status_code == 200
+    assert not Task.objects.filter(pk=ledger.pk, pins__has_key="levers").exists()
