@@ -33,6 +33,7 @@ class Comparison(About):
 class Ranking(About):
     by: Literal["aspects", "products", "groups"] = "aspects"
     only: list[str] = Field([], max_length=8, description="Ids of aspects, to rank just those")
+    besides: list[str] = Field([], max_length=8, description="Ids of aspects to leave out")
 
 
 class Call(Comparison, Ranking, Named):

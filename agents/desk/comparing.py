@@ -1,7 +1,7 @@
 """The tools that set groups, products or aspects against each other."""
 
 from agents.desk.calls import Answer, CannotAnswerError, Comparison, Ranking, Side
-from agents.desk.counting import CODED, FEW_TEXTS, bars, is_clear, notes_on, quoted, share_line, within
+from agents.desk.counting import CODED, FEW_TEXTS, THIN, bars, is_clear, notes_on, quoted, share_line, within
 from agents.desk.dossier import SIGNS, Dossier, Group, Topic
 from agents.study import EVERYTHING, FEWEST_VOICES, shown
 from tools import statistics
@@ -73,7 +73,7 @@ def _tones(dossier: Dossier, topic: Topic) -> Slot:
     for kind in ("review", "post") if aspect in draft.basis.specific else ():
         gap = draft.find("tone_gap", tagged(f"opinion:{aspect}"), EVERYTHING, aspect, kind)
         if gap and gap.value > 0 and is_clear(gap):
-            slots = {"aspect": draft.name(aspect), "size": shown(gap, "interval")}
+            slots: dict[str, Slot] = {"aspect": draft.name(aspect), "size": shown(gap, "interval")}
             reviews = say("reviews are harsher than posts on {aspect}, by {size}", **slots)
             posts = say("posts are harsher than reviews on {aspect}, by {size}", **slots)
             return say("{phrase}.", phrase=reviews if kind == "review" else posts)
@@ -94,10 +94,12 @@ def _overall(asked: Comparison, dossier: Dossier) -> Answer:
     clear = [topic for (topic, _), chance in zip(gaps, chances, strict=True) if chance < 0.05]
     lines += [_verdict(dossier, topic, one, other) for topic in clear[:3]]
     if topics:
-        lines += [] if clear else [say("No complaint is clearly commoner or rarer there.")]
+        alike = say("No complaint clearly differs between {one} and {other}.", one=_name(one), other=_name(other))
+        lines += [] if clear else [alike]
         chart = _aspects(Ranking(among=asked.among), dossier).chart
     worse = next((topic for topic, gap in gaps if topic in clear and gap.value > 0), None)
-    notes = [*[LONGER] * _is_self_described(asked), CODED]
+    thin = any(draft.corpus.count(group.selection) < FEW_TEXTS for group in (one, other))
+    notes = [*[THIN] * thin, *[LONGER] * _is_self_described(asked), CODED]
     return Answer(lines=lines, notes=notes, chart=chart, quotes=quoted(dossier, worse, one, 3) if worse else [])
 
 
@@ -112,7 +114,8 @@ def _ratings(dossier: Dossier, *groups: Group) -> list[Slot]:
 
 def _aspects(asked: Ranking, dossier: Dossier) -> Answer:
     side: Side = "praise" if asked.side == "praise" else "complaint"
-    topics = [dossier.topic(key, side) for key in asked.only or [f"aspect:{name}" for name in _ranked(dossier)]]
+    keys = asked.only or [f"aspect:{name}" for name in _ranked(dossier)]
+    topics = [dossier.topic(key, side) for key in keys if key not in asked.besides]
     draft, group = dossier.draft, dossier.group(asked.among, "positive" if side == "praise" else "negative")
     shares = [(topic, draft.fact("share", topic.selection, group.selection)) for topic in topics]
     top = [pair for pair in sorted(shares, key=lambda pair: -pair[1].value) if pair[1].hits or asked.only][:MOST_ROWS]

@@ -3,6 +3,7 @@
 from agents.desk.calls import About, Answer, CannotAnswerError, Side
 from agents.desk.dossier import Dossier, Group, Topic
 from agents.study import EVERYTHING, FEWEST_VOICES, shown
+from tools.facts.basis import POSTS
 from tools.facts.tags import family_of
 from tools.report.facts import Fact, Selection, tagged
 from tools.report.sentences import Slot, say, series
@@ -20,11 +21,15 @@ def count(asked: About, dossier: Dossier) -> Answer:
     if not asked.topic:
         return _size(asked, dossier)
     pairs = [(topic, dossier.group(asked.among, topic.polarity)) for topic in _sides(asked, dossier)]
+    (first, among), tally = pairs[0], dossier.draft.corpus.count
+    is_a_bare_word = family_of(asked.topic) == "word" and not asked.among
+    if is_a_bare_word and not tally(first.selection & among.selection) and tally(first.selection & POSTS):
+        return count(asked.model_copy(update={"among": ["kind:post"]}), dossier)  # only posts speak of it
     shares = [(topic.did, dossier.draft.fact("share", topic.selection, group.selection)) for topic, group in pairs]
     return Answer(
         lines=[*(share_line(dossier, *pair) for pair in pairs), *_details(dossier, *pairs[0])],
         notes=notes_on(asked.topic, shares[0][1]),
-        chart=bars(say("Share of the texts"), shares),
+        chart=bars(say("Share of the texts"), shares) if len(shares) > 1 else None,  # one bar compares nothing
         quotes=[quote for pair in pairs for quote in quoted(dossier, *pair, QUOTES + 1 - len(pairs))],
     )
 

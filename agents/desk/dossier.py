@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
-from operator import and_
+from operator import and_, ge, gt, lt
 from typing import TYPE_CHECKING
 
 from agents.desk.calls import CannotAnswerError, Side
@@ -12,6 +12,7 @@ from tools.analysis.library import entries
 from tools.facts.basis import HIGH, LOW, POSTS, RATED, REVIEWS
 from tools.facts.tags import family_of, value_of
 from tools.keywords.matching import words
+from tools.language import Label
 from tools.records import Polarity
 from tools.report.facts import Selection, tagged
 from tools.report.sentences import Quote, Slot, say, series
@@ -21,6 +22,7 @@ if TYPE_CHECKING:  # the writer imports the desk, to answer a brief's questions
     from agents.writer.draft import Draft
 
 SIGNS = ("user", "trait", "place", "purpose")
+SPANS = {"since": ge, "after": gt, "before": lt}  # as in the group "since:2020"
 KIN = {"user:children": ("user:children", "user:babies")}
 POLARITIES: dict[Side, Polarity] = {"complaint": "negative", "praise": "positive"}
 
@@ -46,6 +48,7 @@ FIXED_GROUPS = {
     "stars:high": Group(HIGH, say("reviews with four or five stars")),
     "is:verified": Group(tagged("is:verified"), say("verified purchases")),
     "is:vine": Group(tagged("is:vine"), say("Vine reviews")),
+    "has:return": Group(tagged("has:return"), say("texts that mention a return")),
 }
 
 
@@ -159,6 +162,8 @@ class Dossier:
             return Group(persona.support, say("the persona “{name}”", name=persona.text))
         if family == "brand" and value in self.brands:
             return Group(tagged(*self.brands[value]), say("reviews of {product}", product=value.title()))
+        if family in SPANS and value.isdigit():
+            return self._years(family, int(value))
         if family == "word":
             return Group(self._held(key), say("texts that say “{words}”", words=value))
         if family not in (*SIGNS, "product", "platform", "country", "year", "stars"):
@@ -172,6 +177,13 @@ class Dossier:
         if family in SIGNS:
             return Group(selection, say("texts that mention {things}", things=self._labels(key)))
         return Group(selection, say("texts from {source}", source=self._labels(key)))
+
+    def _years(self, span: str, year: int) -> Group:
+        tags = sorted(tag for tag in self.tags("year") if SPANS[span](int(value_of(tag)), year))
+        if not tags:
+            raise CannotAnswerError(say("This study has no texts from those years."))
+        years = Label.verbatim("–".join(dict.fromkeys(map(value_of, (tags[0], tags[-1])))))
+        return Group(tagged(*tags), say("texts from {source}", source=years))
 
     def _held(self, *tags: str) -> Selection:
         if not self.draft.corpus.count(selection := tagged(*tags)):

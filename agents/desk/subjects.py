@@ -1,7 +1,7 @@
 """Which of a study's topics, products and groups a question names, and what else it speaks of."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 
@@ -15,6 +15,8 @@ from tools.keywords.matching import WORD, is_unspaced, singular
 CATEGORY, KNOWN = "§", "¤"  # stand for the category's name and for a subject, while the other words are read
 ASIN = re.compile(r"(?<![a-z\d])b0[a-z\d]{8}(?![a-z\d])")
 YEAR = re.compile(r"(?<![a-z\d])(?:19|20)\d\d(?![a-z\d])")
+SPAN_WORDS = {"since": ("since {}", "{}年以来", "{}年起"), "after": ("after {}", "{}年以后", "{}年之后")}
+SPAN_WORDS |= {"before": ("before {}", "{}年以前", "{}年之前")}
 PIECES = re.compile(r" (?:and|or|&) |, |[与和或、]")
 ARTICLE = re.compile(r"^(?:an?|the) ")
 # Where two phrases are equally long, the lower rank wins.
@@ -28,10 +30,11 @@ class Subjects:
     groups: list[str] = field(default_factory=list)  # in the question's order
 
 
-def subjects_in(text: str, dossier: Dossier) -> Subjects:
+def subjects_in(text: str, dossier: Dossier, ignoring: Collection[str] = ()) -> Subjects:
     """The longest phrases first, so that "noise cancelling" is not also "noise"."""
     found: list[tuple[int, int, str]] = []
     phrases = [each for each in _phrases(text, dossier) if each[0].strip("*") and each[0].strip("*")[:2] in text]
+    phrases = [each for each in phrases if each[2] not in ignoring]
     for phrase, rank, key in sorted(phrases, key=lambda each: (-len(each[0].strip("*")), each[1])):
         for match in _pattern(phrase).finditer(text):
             found.append((rank, match.start(), key))
@@ -69,6 +72,8 @@ def _phrases(text: str, dossier: Dossier) -> Iterator[tuple[str, int, str]]:
         yield from _aspect(dossier, name)
     for tag in dossier.tags("part", "failure"):
         yield from ((phrase, DETAIL, tag) for phrase in _labels(tag))
+    for failure, names in table("failures").items():
+        yield from ((name, DETAIL, f"failure:{failure}") for name in names.split(", "))
 
 
 def _groups(text: str, dossier: Dossier) -> Iterator[tuple[str, int, str]]:
@@ -82,6 +87,8 @@ def _groups(text: str, dossier: Dossier) -> Iterator[tuple[str, int, str]]:
     yield from ((heard(name), GROUP, f"product:{name}") for name in dossier.product_ids if len(name) > 4)
     yield from ((name, GROUP, f"brand:{name}") for name in dossier.brands if name not in _plain() and len(name) > 2)
     yield from ((year, GROUP, f"year:{year}") for year in YEAR.findall(text))
+    for span, forms in SPAN_WORDS.items():
+        yield from ((form.format(year), GROUP, f"{span}:{year}") for form in forms for year in YEAR.findall(text))
     for name in {"reddit", "youtube", "tiktok", "instagram", *map(value_of, dossier.tags("platform"))} - {"amazon"}:
         yield name, GROUP, f"platform:{name}"
     yield "twitter", GROUP, "platform:x"
@@ -98,7 +105,7 @@ def _aspect(dossier: Dossier, name: str) -> Iterator[tuple[str, int, str]]:
     if aspect.scope != "general" and name not in draft.too_general:
         cues = (cue for entry in entries() if name in dossier.heirs[entry.name] for cue in entry.cues)
         yield from ((heard(cue), CUE, key) for cue in cues if cue not in _plain())
-        yield from ((word, CUE, key) for word in table("aspects").get(name, "").split(", "))
+    yield from ((word, CUE, key) for word in table("aspects").get(name, "").split(", "))
 
 
 @cache

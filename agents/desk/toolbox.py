@@ -153,6 +153,9 @@ def perform(call: Call, reach: Reach) -> Answer:
         answer = tool.run(tool.parameters.model_validate(call.model_dump()), reach)
     except CannotAnswerError as error:
         return error.answer
+    if counting.THIN in answer.notes:  # a brief answer has no notes, and must not lose this one
+        answer.notes.remove(counting.THIN)
+        answer.lines.insert(2, counting.THIN)
     if dossier := reach.dossier:
         known = dossier.draft.ledger.facts | dossier.report.facts
         shown = list(leaves([answer.lines, answer.notes, answer.chart]))

@@ -1,5 +1,6 @@
 """What a question is about: its topic, side and groups, and any subject that the study knows nothing of."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -20,6 +21,7 @@ SURE_TONE = 0.85
 SAME_PRODUCT = 0.75  # the cosine between two names
 FEWEST, RARE = 3, 0.002  # texts that must hold a word; and their share, if nothing else ties the question to them
 MOST_UNKNOWN = 5
+EITHER_WAY = re.compile(r"([好够稳行])不\1")  # "good or not" takes no side
 
 
 @dataclass
@@ -29,6 +31,10 @@ class Question:
 
     def __post_init__(self) -> None:
         found = subjects_in(self.text, self.dossier)
+        if not found.topics and not any(says(found.rest, hint) for hint in ("speakers", "compare", "how_many")):
+            # With no word of people, "calls" or "photos" is what is judged, and not who is asked.
+            uses = [key for key in found.groups if family_of(key) == "purpose"]
+            found = other if (other := subjects_in(self.text, self.dossier, ignoring=uses)).topics else found
         self.rest, self.named, self.groups = found.rest, found.topics, found.groups
         self.unknown = [words for words in unknown_words(self.rest)[:MOST_UNKNOWN] if not self._is_the_category(words)]
 
@@ -59,7 +65,7 @@ class Question:
 
     @cached_property
     def stated_side(self) -> Side:
-        text = self.text
+        text = EITHER_WAY.sub(",", self.text)
         for key in (key for key in self.groups if key in ("stars:low", "stars:high")):
             text = without(key, text)  # "bad reviews" says whom to ask, and not what
         against = says(text, "complaint")
@@ -73,6 +79,8 @@ class Question:
             return "either"
         if self.stated_side != "either" or family_of(self.topic) != "aspect" or not self.unknown:
             return self.stated_side
+        if EITHER_WAY.search(self.text):
+            return "either"
         tones = [glance(words).complaint for words in (self.text, " ".join(self.unknown))]
         return "complaint" if tones[0] >= SURE_TONE or min(tones) >= 0.7 else "either"
 
@@ -81,7 +89,7 @@ class Question:
         """Words that stand where a subject does, and that the study's texts do not speak of."""
         # Chinese words cannot be looked up in other languages' texts, so beside a known topic fewer places count.
         subjects = [words for words in self.unknown_in("subject") if not (self.topic and is_unspaced(words))]
-        placed = [*subjects, *self.unknown_in("asker"), *self.unknown_in("qualifier")]
+        placed = [*subjects, *self.unknown_in("asker"), *self.unknown_in("qualifier"), *self.unknown_in("rival")]
         return [words for words in self.unknown if words in placed and self._is_absent(words)]
 
     def unknown_in(self, place: str) -> list[str]:

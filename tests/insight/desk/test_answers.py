@@ -177,3 +177,39 @@ def test_the_report_answers_the_briefs_questions_and_passes_its_audit():
     assert not [p for p in (*check_manuscript(context, manuscript), *audit(context, report)) if p.severity == "defect"]
     with pytest.raises(InsightError, match="at most 5 questions"):
         brief_from(category="tent", marketplace="US", questions=[*questions, "And a sixth?"])
+
+
+COMPLAINTS = {"tool": "rank", "side": "complaint"}
+
+
+@pytest.mark.parametrize(
+    ("question", "call"),
+    [
+        ("What do people hate other than weight?", COMPLAINTS | {"besides": [WEIGHT]}),
+        ("除了重量还有什么问题", COMPLAINTS | {"besides": [WEIGHT]}),
+        ("为什么退货", COMPLAINTS | {"among": ["has:return"]}),
+        ("complaints since 2020", COMPLAINTS | {"among": ["since:2020"]}),
+        ("what makes people give 5 stars", {"tool": "rank", "side": "praise", "among": ["stars:5"]}),
+        ("耐用性好不好", {"tool": "count", "topic": DURABILITY}),
+        ("hows the weight", {"tool": "count", "topic": WEIGHT}),
+        ("你好，重量怎么样", {"tool": "count", "topic": WEIGHT}),
+        ("hello", {"tool": "manual", "name": "desk"}),
+        ("why?", {"tool": "quotes", "topic": WEIGHT, "side": "complaint"}),
+        ("who says that", {"tool": "rank", "by": "groups", "topic": WEIGHT, "side": "complaint"}),
+        ("is acme better than tent1", {"tool": "decline", "name": "acme"}),
+        ("what price should we sell at", {"tool": "decline"}),
+    ],
+)
+def test_a_question_is_not_taken_for_a_simpler_one_or_for_the_last(question, call):
+    assert route(question, dossier(), Call(tool="count", topic=WEIGHT, side="complaint")) == Call(**call)
+
+
+def test_an_aspect_that_is_set_aside_is_not_ranked(ask, tents):
+    answer = ask("What do people complain about besides weight?", tents).answer
+    assert "durability" in answer and "weight" not in answer
+
+
+def test_a_span_of_years_counts_each_of_them(ask, tents):
+    year = min(review.date.year for review in REVIEWS)
+    assert f"of {len(REVIEWS)} reviews" in ask(f"Complaints about weight since {year}", tents).answer
+    assert not ask(f"Complaints about weight before {year}", tents).answered
