@@ -9,6 +9,10 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+# Not Playwright's routing, which would turn the browser's cache off.
+CUT_OFF = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"]
+LEAN = ["--disable-gpu", "--disable-software-rasterizer", "--disable-site-isolation-trials"]
+BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser"]  # the lightest first
 LOCAL = (None, "127.0.0.1", "localhost")
 PATIENCE = 120_000  # milliseconds
 # Chromium logs most violations by itself, but not an `eval` whose error the page catches.
@@ -19,22 +23,22 @@ VIOLATIONS = """addEventListener("securitypolicyviolation", (event) =>
 @contextmanager
 def watched_browser():
     """Yields a function that opens a page with cookies of its own. `page.faults` must be empty at the end."""
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or pytest.skip("Chromium is not installed")
+    chromium = next(filter(None, map(shutil.which, BROWSERS)), None) or pytest.skip("Chromium is not installed")
     faults = []
     expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
+        browser = playwright.chromium.launch(executable_path=chromium, args=[*QUIET, *CUT_OFF, *LEAN])
         yield lambda **options: _watched(browser.new_context(**options), faults)
     assert not faults
 
 
 def _watched(context, faults):
-    def refuse(route):
-        faults.append(f"outside request: {route.request.url}")
-        route.abort()
+    def note(request):
+        if urlsplit(request.url).hostname not in LOCAL:
+            faults.append(f"outside request: {request.url}")
 
     context.set_default_timeout(PATIENCE)
-    context.route(lambda url: urlsplit(url).hostname not in LOCAL, refuse)
+    context.on("request", note)
     context.add_init_script(VIOLATIONS)
     context.on("console", lambda message: message.type == "error" and faults.append(message.text))
     context.on("weberror", lambda error: faults.append(str(error.error)))
