@@ -19,7 +19,8 @@ def tasks_for(user: User, access: Access) -> QuerySet[Task]:
     tasks = Task.objects.exclude(pk__in=Deletion.objects.filter(erased=False).values("pk"))
     if user.oversees:
         return tasks
-    allowed = Q(owner=user) if user.starts_tasks else Q(pk__in=[])
+    # The desk's tasks only hold a question's trace, which quotes a study that its asker may since have lost.
+    allowed = Q(owner=user) & ~Q(workflow_name="desk") if user.starts_tasks else Q(pk__in=[])
     if access == "read":
         allowed |= Q(state=DELIVERED, withdrawn=None, pk__in=user.readable_tasks.values("pk"))
     return tasks.filter(allowed)

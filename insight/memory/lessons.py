@@ -34,12 +34,6 @@ def lessons_for(task: Task, *, topic: str, about: str) -> list[recalled.Lesson]:
     return lessons_pinned(task, topic)
 
 
-def lessons_near(user: User, *, topic: str, about: str) -> list[recalled.Lesson]:
-    """The three nearest, for work that is never run again and so pins nothing."""
-    found = _nearest(lessons_open_to(user).filter(topic=topic), about)
-    return [recalled.Lesson.model_validate(lesson, from_attributes=True) for lesson in found]
-
-
 def lessons_pinned(task: Task, topic: str) -> list[recalled.Lesson]:
     keys = task.pins.get(_pin(topic), [])
     found = Lesson.objects.defer("vector").in_bulk(keys)
@@ -52,13 +46,10 @@ def lessons_open_to(user: User) -> QuerySet[Lesson]:
 
 
 def _most_relevant(task: Task, topic: str, about: str) -> list[int]:
-    return [each.pk for each in _nearest(lessons_open_to(task.owner).filter(topic=topic).exclude(task=task), about)]
-
-
-def _nearest(lessons: QuerySet[Lesson], about: str) -> list[Lesson]:
+    lessons = lessons_open_to(task.owner).filter(topic=topic).exclude(task=task)
     if not lessons.exists():  # spares loading the encoder
         return []
-    return [lesson for _, lesson in nearest(lessons, embed([about])[0], MOST_LESSONS)]
+    return [lesson.pk for _, lesson in nearest(lessons, embed([about])[0], MOST_LESSONS)]
 
 
 def _pin(topic: str) -> str:

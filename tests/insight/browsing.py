@@ -20,14 +20,18 @@ VIOLATIONS = """addEventListener("securitypolicyviolation", (event) =>
     console.error(`policy violation: ${event.effectiveDirective} ${event.blockedURI} on ${event.documentURI}`))"""
 
 
+def launched(playwright):
+    chromium = next(filter(None, map(shutil.which, BROWSERS)), None) or pytest.skip("Chromium is not installed")
+    return playwright.chromium.launch(executable_path=chromium, args=[*QUIET, *CUT_OFF, *LEAN])
+
+
 @contextmanager
 def watched_browser():
     """Yields a function that opens a page with cookies of its own. `page.faults` must be empty at the end."""
-    chromium = next(filter(None, map(shutil.which, BROWSERS)), None) or pytest.skip("Chromium is not installed")
     faults = []
     expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=[*QUIET, *CUT_OFF, *LEAN])
+        browser = launched(playwright)
         yield lambda **options: _watched(browser.new_context(**options), faults)
     assert not faults
 

@@ -147,3 +147,5 @@ def test_a_questions_task_has_a_trace_and_is_in_no_prompts_trial(ask, cleared, c
     assert "Ask desk" in client.get(reverse("tracing:trace", args=[ledger.pk])).text
     assert client.get(reverse("tracing:totals")).status_code == 200
     assert not Task.objects.filter(pk=ledger.pk, pins__has_key="levers").exists()
+    client.force_login(ledger.owner)
+    assert client.get(reverse("tracing:trace", args=[ledger.pk])).status_code == 404

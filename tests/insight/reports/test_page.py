@@ -4,12 +4,12 @@ import base64
 import gzip
 import json
 import re
-import shutil
 
 import pytest
 
 from insight.reports.drawer import packed_drawer
 from insight.reports.page import render_html
+from tests.insight.browsing import launched
 from tests.tools.report.specimen import COMPLAINT, HOSTILE, specimen
 from tools.report.figures import Figures
 
@@ -19,10 +19,8 @@ EXPLORER = "https://insight.example/studies/abc/evidence/"
 @pytest.fixture(scope="module")
 def chromium():
     playwright = pytest.importorskip("playwright.sync_api")
-    if not (program := shutil.which("chromium")):
-        pytest.skip("Chromium is not installed")
     with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=program)
+        yield launched(driver)
 
 
 @pytest.fixture
