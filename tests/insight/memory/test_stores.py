@@ -32,6 +32,7 @@ def store(request, django_db_setup, django_db_blocker):
         connections["default"] = deployed
         try:
             call_command("migrate", verbosity=0, skip_checks=True)
+            call_command("createcachetable", verbosity=0)
             yield request.param
         finally:
             deployed.close()
