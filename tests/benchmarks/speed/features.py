@@ -119,7 +119,8 @@ def evidence(clock, given):
 @feature
 def desk(clock, given):
     for size, task in given.finished.items():
-        clock.command("ask", size, "ask", "What do people complain about most?", "--study", task.pk)
+        asking = ("ask", "What do people complain about most?", "--study", task.pk)
+        clock.command("ask", size, *asking, program=Program(clock.site.home))
         for name, question in (("first", "Is durability getting worse?"), ("next", "Do hikers mind the weight more?")):
             with clock.once(f"ask, {name}", "API", size):
                 clock.site.api.post("/ask", json={"question": question, "study": task.pk}).raise_for_status()
