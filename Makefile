@@ -8,9 +8,8 @@ unexport PYTHONDONTWRITEBYTECODE
 run: .venv/installed
 	$(BIN)/insight serve --sample $(ARGS)
 
-# Three fill two cores, since the tests of browsers and servers spend part of their time waiting.
 test: .venv/installed
-	$(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: .venv/installed
 	$(BIN)/ruff format --check
