@@ -118,10 +118,13 @@ def by_http(environment, way, path, keys, application):
         files = {"photo": file, reviews: REVIEWS} if path.suffix == ".png" else {reviews: file}
         fields = {"category": "kettle", "marketplace": "US", "language": "en"}
         began = time.perf_counter()
-        answer = client.post("/studies/new/" if way == "form" else "/api/studies", data=fields, files=files)
+        try:
+            text = client.post("/studies/new/" if way == "form" else "/api/studies", data=fields, files=files).text
+            said = " ".join(re.findall(r'(?:role="alert"|errorlist|"refusal"|"cause").{0,400}', text, re.S))
+        except httpx.RemoteProtocolError:
+            said = "The server hung up before its reason arrived."
         seconds = time.perf_counter() - began
         process.kill()
-        said = " ".join(re.findall(r'(?:role="alert"|errorlist|"refusal"|"cause").{0,400}', answer.text, re.S))
         return seconds, *peak(process), said
 
 
