@@ -55,7 +55,8 @@ def _pair(asked: Comparison, dossier: Dossier, polarity: Polarity | None) -> tup
 def _verdict(dossier: Dossier, topic: Topic, one: Group, other: Group) -> Slot:
     gap = dossier.draft.find("gap", topic.selection, one.selection, against=other.selection)
     slots = {"one": _name(one), "other": _name(other), "what": topic.did}
-    if not gap or not gap.interval:
+    thin = min(dossier.draft.corpus.count(group.selection) for group in (one, other)) < FEW_TEXTS
+    if not gap or not gap.interval or (thin and not is_clear(gap)):
         return say("Too few texts are behind this to tell a difference from chance.")
     slots["gap"] = shown(gap, "interval")
     if not is_clear(gap):

@@ -93,6 +93,12 @@ def test_a_chance_difference_is_not_claimed(ask, tents):
     assert ask("Do parents complain about durability more than others?", tents).answer.startswith("There is no clear")
 
 
+def test_a_handful_of_texts_is_not_called_alike():
+    call = Call(tool="compare", topic=DURABILITY, side="complaint", among=["user:children", "product:TENT1"])
+    answer = perform(call, Reach(dossier()))
+    assert Wording(answer.facts, "en").text(answer.lines[0]).startswith("Too few texts")
+
+
 def test_a_follow_up_keeps_what_it_does_not_change(ask, tents):
     ask("How many complain about weight?", tents)
     assert ask("And among hikers?", tents).call == Call(
